@@ -1,0 +1,65 @@
+//! Turns the body of a success into an operation's answer.
+
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Untrusted};
+
+/// What an operation can answer with: any JSON model, or a [`Download`].
+pub trait Answer: Sized {
+    /// The largest body that is read, in bytes.
+    const LIMIT: usize;
+    /// Whether the body is JSON.
+    const IS_JSON: bool;
+
+    /// Reads a body.
+    ///
+    /// # Errors
+    /// [`Error::Malformed`] if it has another shape.
+    fn decode(content_type: &str, body: Vec<u8>) -> Result<Self, Error>;
+}
+
+impl<T: DeserializeOwned> Answer for T {
+    const LIMIT: usize = 8 << 20;
+    const IS_JSON: bool = true;
+
+    fn decode(_: &str, body: Vec<u8>) -> Result<Self, Error> {
+        // serde's own message quotes the offending text, so only the path is kept. Tracking it
+        // slows decoding, hence the second pass.
+        serde_json::from_slice(&body).map_err(|_| {
+            let again = serde_path_to_error::deserialize::<_, T>(
+                &mut serde_json::Deserializer::from_slice(&body),
+            );
+            let path = again.err().map(|error| error.path().to_string());
+            Error::Malformed {
+                path: path.unwrap_or_default().into(),
+            }
+        })
+    }
+}
+
+/// A downloaded file.
+#[non_exhaustive]
+pub struct Download {
+    /// The media type, which Postulo derives from the file's extension.
+    pub content_type: Untrusted,
+    /// The file.
+    pub bytes: Vec<u8>,
+}
+
+impl std::fmt::Debug for Download {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Download({} bytes)", self.bytes.len())
+    }
+}
+
+impl Answer for Download {
+    const LIMIT: usize = 25 << 20;
+    const IS_JSON: bool = false;
+
+    fn decode(content_type: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        Ok(Self {
+            content_type: content_type.into(),
+            bytes,
+        })
+    }
+}

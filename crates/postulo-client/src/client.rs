@@ -1,0 +1,253 @@
+//! The one way out to Postulo.
+
+use std::{sync::Arc, time::Duration};
+
+use reqwest::{
+    Method, Response,
+    header::{ACCEPT, CONTENT_TYPE, HeaderName, LOCATION, RETRY_AFTER},
+};
+
+use crate::{
+    Answer, ConnectFault, Error, Instance, Operation, Paged, Problem, Request, Token, all_pages,
+    transport::Transport,
+};
+
+/// How long [`Client::send`] may take, retries included.
+pub const DEFAULT_DEADLINE: Duration = Duration::from_secs(20);
+const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(300)];
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+const PROBLEM_LIMIT: usize = 256 << 10;
+/// A shorter secret would also match ordinary text.
+const SHORTEST_REDACTED: usize = 12;
+
+/// A connection to one instance under one token. Clones share their connections.
+#[derive(Debug, Clone)]
+pub struct Client {
+    transport: Arc<Transport>,
+    token: Token,
+    read_only: bool,
+}
+
+impl Client {
+    /// Makes a client. Nothing is contacted until the first call.
+    pub fn new(instance: Instance, token: Token) -> Self {
+        Self {
+            transport: Arc::new(Transport::new(instance)),
+            token,
+            read_only: false,
+        }
+    }
+
+    /// A client that sends nothing but `GET`, whatever the token allows.
+    #[must_use]
+    pub fn read_only(self) -> Self {
+        Self {
+            read_only: true,
+            ..self
+        }
+    }
+
+    /// The instance that it calls.
+    pub fn instance(&self) -> &Instance {
+        &self.transport.instance
+    }
+
+    /// Carries out one operation.
+    ///
+    /// # Errors
+    /// Any [`Error`]. After a failed write, ask [`Error::may_have_landed`] before repeating it.
+    pub async fn send<O: Operation>(&self, operation: &O) -> Result<O::Answer, Error> {
+        self.send_within(operation, DEFAULT_DEADLINE).await
+    }
+
+    /// As [`send`](Self::send), under another deadline.
+    ///
+    /// # Errors
+    /// As for `send`.
+    pub async fn send_within<O: Operation>(
+        &self,
+        operation: &O,
+        deadline: Duration,
+    ) -> Result<O::Answer, Error> {
+        let exchange = self.exchange(operation.request(), O::Answer::LIMIT, O::Answer::IS_JSON);
+        // Boxed, so that callers' futures stay small and this one is compiled once.
+        let timed = tokio::time::timeout(deadline, Box::pin(exchange));
+        let (content_type, body) = timed.await.map_err(|_| Error::TimedOut)??;
+        O::Answer::decode(&content_type, body)
+    }
+
+    /// Reads every page of a list.
+    ///
+    /// # Errors
+    /// As for [`all_pages`].
+    pub async fn all<O: Paged>(&self, list: &O) -> Result<Vec<O::Item>, Error> {
+        all_pages(list, |page| async move { self.send(&page).await }).await
+    }
+
+    async fn exchange(
+        &self,
+        request: Request,
+        limit: usize,
+        json: bool,
+    ) -> Result<(String, Vec<u8>), Error> {
+        let reads = request.method == Method::GET;
+        if self.read_only && !reads {
+            return Err(Error::ReadOnly);
+        }
+        if request.broken {
+            return Err(Error::InvalidRequest(
+                "an unknown enum value cannot be sent",
+            ));
+        }
+        let mut pauses = RETRY_PAUSES.into_iter().filter(|_| reads);
+        loop {
+            let error = match self.attempt(&request, limit, json).await {
+                Ok(answer) => return Ok(answer),
+                Err(error) => error,
+            };
+            match pauses.next().and_then(|pause| pause_after(&error, pause)) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => return Err(error),
+            }
+        }
+    }
+
+    async fn attempt(
+        &self,
+        request: &Request,
+        limit: usize,
+        json: bool,
+    ) -> Result<(String, Vec<u8>), Error> {
+        let mut url = self.instance().base.clone();
+        url.set_path(&format!(
+            "{}/api/v1{}",
+            url.path().trim_end_matches('/'),
+            request.path
+        ));
+        if !request.query.is_empty() {
+            url.query_pairs_mut().extend_pairs(&request.query);
+        }
+        let mut builder = self.transport.http()?.request(request.method.clone(), url);
+        builder = builder.bearer_auth(self.token.expose());
+        builder = builder.header(ACCEPT, if json { "application/json" } else { "*/*" });
+        for (name, value) in &request.headers {
+            builder = builder.header(*name, value);
+        }
+        if request.method != Method::GET {
+            let body = request.body.clone().unwrap_or_else(|| b"{}".into());
+            builder = builder.header(CONTENT_TYPE, "application/json").body(body);
+        }
+        let response = builder.send().await?;
+        let status = response.status();
+        if !status.is_success() {
+            return Err(self.refusal(response).await);
+        }
+        let content_type = header(&response, CONTENT_TYPE).to_ascii_lowercase();
+        if !json {
+            return Ok((content_type, read(response, limit).await?));
+        }
+        let media_type = content_type.split(';').next().unwrap_or_default().trim();
+        if media_type != "application/json" && !media_type.ends_with("+json") {
+            return Err(Error::NotPostulo {
+                status: status.as_u16(),
+            });
+        }
+        // The token may have been pasted into a note.
+        Ok((
+            content_type,
+            redact(read(response, limit).await?, self.token.expose().as_bytes()),
+        ))
+    }
+
+    async fn refusal(&self, response: Response) -> Error {
+        let status = response.status().as_u16();
+        let stated_wait = header(&response, RETRY_AFTER).trim().parse().ok();
+        let location = header(&response, LOCATION)
+            .split(['?', '#'])
+            .next()
+            .unwrap_or_default();
+        let location = self.redact_all(location.into());
+        let is_page = header(&response, CONTENT_TYPE).starts_with("text/html");
+        let body = read(response, PROBLEM_LIMIT).await.unwrap_or_default();
+        let problem = Problem::parse(status, &self.redact_all(body));
+        let retry_after = stated_wait.or(problem.as_ref().and_then(|problem| problem.retry_after));
+        let retry_after = retry_after.map(Duration::from_secs);
+        match (status, problem) {
+            (300..400, _) => Error::Redirected {
+                status,
+                location: String::from_utf8_lossy(&location).as_ref().into(),
+            },
+            (401, _) if !is_page => Error::Unauthorized,
+            (429, _) => Error::RateLimited { retry_after },
+            (400..500, Some(problem)) => Error::Refused(Box::new(problem)),
+            (400..500, None) => Error::NotPostulo { status },
+            _ => Error::Server {
+                status,
+                retry_after,
+            },
+        }
+    }
+
+    /// A proxy's refusal can quote the request's headers.
+    fn redact_all(&self, text: Vec<u8>) -> Vec<u8> {
+        let headers = self
+            .instance()
+            .headers
+            .values()
+            .map(|value| value.as_bytes());
+        headers
+            .chain([self.token.expose().as_bytes()])
+            .fold(text, redact)
+    }
+}
+
+/// How long to wait before reading again, if that is worth it.
+fn pause_after(error: &Error, usual: Duration) -> Option<Duration> {
+    let pause = match error {
+        Error::Interrupted | Error::Unreachable(ConnectFault::Refused) => usual,
+        Error::Server {
+            status: 502..=504,
+            retry_after,
+        } => retry_after.unwrap_or(usual),
+        Error::RateLimited { retry_after } => (*retry_after)?,
+        _ => return None,
+    };
+    (pause <= LONGEST_PAUSE).then_some(pause)
+}
+
+fn header(response: &Response, name: HeaderName) -> &str {
+    response
+        .headers()
+        .get(name)
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default()
+}
+
+async fn read(mut response: Response, limit: usize) -> Result<Vec<u8>, Error> {
+    let too_large = Error::TooLarge {
+        limit,
+        unit: "bytes",
+    };
+    let declared = usize::try_from(response.content_length().unwrap_or(0)).unwrap_or(usize::MAX);
+    if declared > limit {
+        return Err(too_large);
+    }
+    let mut body = Vec::with_capacity(declared);
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > limit {
+            return Err(too_large);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
+
+fn redact(mut text: Vec<u8>, secret: &[u8]) -> Vec<u8> {
+    if secret.len() >= SHORTEST_REDACTED {
+        let places: Vec<_> = memchr::memmem::find_iter(&text, secret).collect();
+        for start in places {
+            text[start..start + secret.len()].fill(b'*');
+        }
+    }
+    text
+}

@@ -1,0 +1,43 @@
+#![doc = include_str!("../README.md")]
+
+#[macro_use]
+mod macros;
+
+mod answer;
+mod client;
+mod error;
+mod figures;
+mod generated;
+mod instance;
+mod operation;
+mod page;
+mod problem;
+mod transport;
+mod untrusted;
+mod values;
+
+pub use crate::{
+    answer::{Answer, Download},
+    client::{Client, DEFAULT_DEADLINE},
+    error::{ConnectFault, Error},
+    figures::{EndingRow, Endings, FunnelStage, Insights, InsightsRow},
+    generated::*,
+    instance::{Instance, SettingError, Token, setting},
+    operation::{Operation, Paged, Read, Request},
+    page::{MAX_PAGE, Page, all_pages},
+    problem::{FieldError, Problem},
+    untrusted::Untrusted,
+    values::{CompanyName, Decimal, Link, OpenEnum},
+};
+
+/// What generated modules may name.
+mod prelude {
+    pub(crate) use jiff::{Timestamp, civil::Date};
+    pub(crate) use reqwest::Method;
+    pub(crate) use serde::{Deserialize, Serialize};
+
+    pub(crate) use crate::{
+        CompanyName, Decimal, Download, Insights, Link, Operation, Page, Paged, Read, Request,
+        Untrusted, generated::all::*, values::blank_as_none,
+    };
+}

@@ -1,0 +1,55 @@
+//! Lists, one page at a time or whole.
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::Deserialize;
+
+use crate::Paged;
+
+/// The most rows that Postulo puts in a page.
+pub const MAX_PAGE: usize = 200;
+/// Past this many rows, a list would use up a token's hourly allowance.
+const MAX_ROWS: usize = 100_000;
+const PAGES_AT_ONCE: usize = 8;
+
+/// Some rows of a list.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Page<T> {
+    /// The rows of this page.
+    pub items: Vec<T>,
+    /// The rows that match the filters, across all pages.
+    pub count: usize,
+}
+
+/// Reads every row of a list through `fetch`: the first page, then the others together.
+/// [`Client::all`](crate::Client::all) does this with its own `send`.
+///
+/// # Errors
+/// The first error of `fetch`, or [`Error::TooLarge`](crate::Error::TooLarge) past 100,000 rows.
+pub async fn all_pages<O, E, F>(list: &O, fetch: impl Fn(O) -> F) -> Result<Vec<O::Item>, E>
+where
+    O: Paged,
+    E: From<crate::Error>,
+    F: Future<Output = Result<Page<O::Item>, E>>,
+{
+    let Page { mut items, count } = fetch(list.window(0, MAX_PAGE)).await?;
+    if count > MAX_ROWS {
+        return Err(crate::Error::TooLarge {
+            limit: MAX_ROWS,
+            unit: "rows",
+        }
+        .into());
+    }
+    // The first page shows how many rows this server gives at once.
+    let step = items.len();
+    if step > 0 {
+        let rest: Vec<_> = (step..count)
+            .step_by(step)
+            .map(|offset| fetch(list.window(offset, MAX_PAGE)))
+            .collect();
+        let mut rest = stream::iter(rest).buffered(PAGES_AT_ONCE);
+        while let Some(page) = rest.try_next().await? {
+            items.extend(page.items);
+        }
+    }
+    Ok(items)
+}
