@@ -1,0 +1,274 @@
+//! `/captures`. Nothing is fetched: the page is invented from its address.
+
+use url::{Host, Url};
+
+use super::Call;
+use super::documents::fingerprint;
+use super::paging::{newest_first, page};
+use crate::input::{Fields, UNBOUNDED, invalid, web_address};
+use crate::json::{EMPTY, NULL, Object, array, object};
+use crate::problem::{Problem, Result};
+use crate::reply::Reply;
+use crate::seed;
+use crate::store::{Capture, Listing, Replay, Row, words};
+use crate::time::{DAY, add_days, seconds_between};
+
+const FETCHES_PER_HOUR: u32 = 30;
+const PARSER: &str = "json-ld";
+const CORRECTABLE: &[&str] = &[
+    "title",
+    "company_name",
+    "location",
+    "remote_type",
+    "employment_type",
+    "description",
+    "salary_min",
+    "salary_max",
+    "salary_currency",
+    "salary_period",
+    "posted_at",
+    "closes_at",
+    "url",
+    "source",
+];
+
+pub fn list(call: &mut Call) -> Result<Reply> {
+    page(
+        call,
+        call.store.captures.iter(),
+        newest_first,
+        |call, row| render(call, row, call.shows_details()),
+    )
+}
+
+pub fn preview(call: &mut Call) -> Result<Reply> {
+    let found = read_page(call, &call.body()?, false)?;
+    let data = object! {
+        "title": found.title, "company_name": found.company_name, "location": found.location,
+        "remote_type": "hybrid", "employment_type": "full_time",
+        "description": seed::advert_for(&found.company_name, &found.title),
+        "salary_min": "58000.00", "salary_max": "70000.00",
+        "salary_currency": "EUR", "salary_period": "year",
+        "posted_at": add_days(call.today(), -3), "closes_at": NULL,
+        "url": found.url, "source": PARSER,
+    };
+    Ok(Reply::ok(object! { call.version;
+        "url": found.url, "source": PARSER, "data": data,
+        [V0_4] "hinted": EMPTY,
+    }))
+}
+
+pub fn create(call: &mut Call) -> Result<Reply> {
+    let body = call.body()?;
+    let key = call
+        .idempotency_key
+        .map(str::trim)
+        .filter(|key| !key.is_empty());
+    if key.is_some_and(|key| key.len() > 200) {
+        let message = "String should have at most 200 characters";
+        return Err(invalid(
+            &["header"],
+            "Idempotency-Key",
+            "string_too_long",
+            message,
+        ));
+    }
+    let now = call.now;
+    call.store
+        .replays
+        .retain(|_, replay| seconds_between(replay.at, now) < DAY);
+    if let Some(replay) = key.and_then(|key| call.store.replays.get(key)) {
+        return (replay.body == *body.values())
+            .then(|| replay.reply.clone())
+            .ok_or(Problem::KeyReused);
+    }
+
+    let data = body
+        .get("data")
+        .cloned()
+        .unwrap_or_else(|| serde_json::json!({}));
+    let data = Fields::object(data, call.version)?;
+    if let Some(unknown) = data
+        .values()
+        .keys()
+        .find(|name| !CORRECTABLE.contains(&name.as_str()))
+    {
+        let message = "Extra inputs are not permitted";
+        return Err(invalid(
+            &["body", "payload", "data"],
+            unknown,
+            "extra_forbidden",
+            message,
+        ));
+    }
+    let found = read_page(call, &body, data.get("title").is_some())?;
+    let capture = Capture {
+        title: data.optional_text("title", 500)?.unwrap_or(found.title),
+        company_name: data
+            .optional_text("company_name", 500)?
+            .unwrap_or(found.company_name),
+        location: data
+            .optional_text("location", 500)?
+            .unwrap_or(found.location),
+        url: found.url,
+    };
+    let id = call.store.captures.insert(capture, now);
+    let reply = Reply::created(render(call, call.store.captures.get(id)?, true));
+    if let Some(key) = key {
+        let replay = Replay {
+            at: now,
+            body: body.values().clone(),
+            reply: reply.clone(),
+        };
+        call.store.replays.insert(key.into(), replay);
+    }
+    Ok(reply)
+}
+
+pub fn known(call: &mut Call) -> Result<Reply> {
+    let body = call.body()?;
+    let postings = body.required("postings", |body, name| {
+        body.list(name, |posting| {
+            Fields::object(posting.clone(), call.version)
+        })
+    })?;
+    if postings.len() > 100 {
+        return Err(body.invalid("postings", "too_long", "List should have at most 100 items"));
+    }
+    let answers = postings.iter().map(|posting| look_up(call, posting));
+    Ok(Reply::ok(answers.collect::<Result<Vec<_>>>()?))
+}
+
+fn look_up(call: &Call, posting: &Fields) -> Result<Object> {
+    let url = posting.required_text("url", 500)?;
+    let (title, company) = (posting.text("title", 250)?, posting.text("company", 250)?);
+    let same_address =
+        |other: &str| !other.is_empty() && bare(other).eq_ignore_ascii_case(bare(&url));
+    let listing = |row: &Row<Listing>| {
+        object! {
+            "id": row.id, "title": row.title, "created_at": row.created_at,
+            "listing_url": call.link("listings", row.id),
+        }
+    };
+    let listings = call
+        .store
+        .listings
+        .iter()
+        .filter(|row| same_address(&row.url));
+    let similar = call.store.listings.iter().filter(|row| {
+        row.title.eq_ignore_ascii_case(&title)
+            && call
+                .store
+                .company_name(row.company_id)
+                .eq_ignore_ascii_case(&company)
+            && !same_address(&row.url)
+            && call.shows_details()
+    });
+    let captures = call
+        .store
+        .captures
+        .iter()
+        .filter(|row| same_address(&row.url))
+        .map(|row| {
+            object! {
+                "id": row.id, "title": row.title, "created_at": row.created_at,
+                "review_url": call.link("captures", row.id),
+            }
+        });
+    Ok(object! { call.version;
+        "url": url,
+        [V0_5] "posting_key": posting_key(&url),
+        "listings": array(listings.map(listing)),
+        "captures": array(captures),
+        "similar": array(similar.map(listing)),
+    })
+}
+
+/// `https://jobs.tidewater.example/data-engineer` is a Data Engineer post at Tidewater.
+fn read_page(call: &mut Call, body: &Fields, has_title: bool) -> Result<Capture> {
+    let address = body.required_text("url", 500)?;
+    let is_fetched = body.optional_text("html", UNBOUNDED)?.is_none();
+    let url = web_address(&address)?;
+    if is_fetched && call.by_token && call.options.hourly_limit.is_some() {
+        call.store.page_fetches.spend(call.now, FETCHES_PER_HOUR)?;
+    }
+    if is_fetched && is_private(&url) {
+        return Err(Problem::refused(
+            "That address is private, so it was not fetched.",
+        ));
+    }
+    if url.path().contains("no-advert") && !has_title {
+        return Err(Problem::refused("No job advert was found on that page."));
+    }
+    let title = url
+        .path()
+        .rsplit('/')
+        .map(title_case)
+        .find(|words| !words.is_empty());
+    let company = url.domain().and_then(|domain| domain.rsplit('.').nth(1));
+    Ok(Capture {
+        title: title.unwrap_or_else(|| "Software Engineer".into()),
+        company_name: company.map(title_case).unwrap_or_default(),
+        location: "Lyon, France".into(),
+        url: address,
+    })
+}
+
+fn title_case(slug: &str) -> String {
+    let parts = slug
+        .split(['-', '_'])
+        .filter(|part| part.starts_with(char::is_alphabetic));
+    parts.map(words::label).collect::<Vec<_>>().join(" ")
+}
+
+fn is_private(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => {
+            !name.contains('.')
+                || [".localhost", ".local", ".internal"]
+                    .iter()
+                    .any(|end| name.ends_with(end))
+        }
+        Some(Host::Ipv4(ip)) => {
+            ip.is_private() || ip.is_loopback() || ip.is_link_local() || ip.is_unspecified()
+        }
+        Some(Host::Ipv6(ip)) => {
+            ip.is_unique_local() || ip.is_unicast_link_local() || ip.to_ipv4().is_some()
+        }
+        None => true,
+    }
+}
+
+/// An address without the parts that Postulo ignores when it compares two.
+fn bare(address: &str) -> &str {
+    let rest = address
+        .split_once(':')
+        .map_or(address, |(_, rest)| rest)
+        .trim_matches('/');
+    rest.split_at_checked(4)
+        .filter(|(start, _)| start.eq_ignore_ascii_case("www."))
+        .map_or(rest, |(_, rest)| rest)
+}
+
+fn posting_key(address: &str) -> String {
+    fingerprint(bare(address).to_ascii_lowercase().as_bytes())
+}
+
+fn render(call: &Call, row: &Row<Capture>, in_full: bool) -> Object {
+    let shown = |text| if in_full { text } else { "" };
+    let kept = object! {
+        "source": false, "rendering": false, "rendering_type": "", "accepts_rendering": false,
+        "rendering_url": format!("{}/api/v1/captures/{}/rendering", call.base, row.id),
+        "rendering_types": ["image/png", "image/jpeg", "image/webp", "application/pdf"],
+        "rendering_max_bytes": 10_000_000, "note": "",
+    };
+    object! { call.version;
+        "id": row.id, "url": shown(row.url.as_str()), "title": row.title,
+        "company_name": shown(&row.company_name), "location": shown(&row.location),
+        "source": shown(PARSER), "status": "pending",
+        "created_at": row.created_at, "updated_at": row.updated_at,
+        "review_url": call.link("captures", row.id),
+        [V0_5] "posting_key": posting_key(&row.url),
+        [V0_4] "page": kept,
+    }
+}

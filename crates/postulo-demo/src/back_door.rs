@@ -1,0 +1,132 @@
+//! Ways for a test to look at and arrange the account, with no token, limit, fault or log.
+
+use serde_json::Value;
+
+use crate::api::{self, Call};
+use crate::input::{Fields, UNBOUNDED, one_of};
+use crate::problem::Result;
+use crate::store::{Change, Contact, Document, Offer, words};
+use crate::{Demo, Version};
+
+impl Demo {
+    /// The answer to a `GET` of a path below `/api/v1`, such as `/applications/7`.
+    ///
+    /// It has the newest release's form. A refusal is a problem document, and a file is null.
+    pub fn get(&self, path_and_query: &str) -> Value {
+        self.call_directly("GET", path_and_query, &[])
+    }
+
+    /// The answer to a `POST`, made as the person would by hand: the actor stays empty.
+    pub fn post(&self, path: &str, body: Value) -> Value {
+        self.call_directly("POST", path, body.to_string().as_bytes())
+    }
+
+    /// Adds a file to the source `rendered`, or else `upload`, and returns its id there.
+    ///
+    /// Its title is its name. Only a rendered file is linked to an application.
+    pub fn add_document(
+        &self,
+        source: &str,
+        file_name: &str,
+        bytes: Vec<u8>,
+        application_id: Option<i64>,
+    ) -> i64 {
+        let document = Document {
+            source: if source == "rendered" {
+                "rendered"
+            } else {
+                "upload"
+            },
+            kind: "cv",
+            title: file_name.into(),
+            file_name: file_name.into(),
+            text: std::str::from_utf8(&bytes).unwrap_or_default().into(),
+            bytes: bytes.into(),
+            application_id,
+        };
+        let now = self.options.now();
+        self.state().store.add_document(document, now)
+    }
+
+    /// Adds a person to a company and returns their id, or 0 if there is no such company.
+    pub fn add_contact(&self, company_id: i64, name: &str, role: &str, email: &str) -> i64 {
+        let contact = Contact {
+            company_id,
+            name: name.into(),
+            role: role.into(),
+            email: email.into(),
+            ..Contact::default()
+        };
+        let now = self.options.now();
+        self.state().store.add_contact(contact, now).unwrap_or(0)
+    }
+
+    /// Records an offer from the members of `OfferOut`, and returns its id, or 0 if it is refused.
+    ///
+    /// As in Postulo, this writes a timeline entry, advances an earlier open application to
+    /// `offer`, and sets a reminder for the day before `answer_by`.
+    pub fn add_offer(&self, application_id: i64, fields: Value) -> i64 {
+        let change = Change {
+            at: self.options.now(),
+            actor: "",
+        };
+        read_offer(application_id, fields)
+            .and_then(|offer| self.state().store.add_offer(offer, change))
+            .unwrap_or(0)
+    }
+
+    /// Replaces a listing's advert with text of any length.
+    pub fn set_description(&self, listing_id: i64, text: &str) {
+        let now = self.options.now();
+        if let Ok(listing) = self.state().store.listings.get_mut(listing_id) {
+            listing.description = text.into();
+            listing.updated_at = now;
+        }
+    }
+
+    fn call_directly(&self, method: &str, target: &str, body: &[u8]) -> Value {
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        let version = Version::V0_5;
+        let now = self.options.now();
+        let mut state = self.state();
+        let call = Call {
+            store: &mut state.store,
+            options: &self.options,
+            by_token: false,
+            version,
+            now,
+            base: self.options.link_base(None),
+            id: 0,
+            query: Fields::query(query, version),
+            body,
+            idempotency_key: None,
+        };
+        let reply = api::dispatch(call, method, path)
+            .unwrap_or_else(|problem| problem.into_reply(version, path, ""));
+        serde_json::from_slice(&reply.body).unwrap_or_default()
+    }
+}
+
+fn read_offer(application_id: i64, fields: Value) -> Result<Offer> {
+    let fields = Fields::object(fields, Version::V0_5)?;
+    let text = |name| fields.text(name, UNBOUNDED);
+    Ok(Offer {
+        application_id,
+        base_amount: fields.money("base_amount")?,
+        currency: fields.text_or("currency", UNBOUNDED, "EUR")?,
+        period: one_of(
+            "period",
+            &fields.text_or("period", UNBOUNDED, "year")?,
+            words::PERIODS,
+        )?,
+        variable_pay: text("variable_pay")?,
+        equity: text("equity")?,
+        benefits: text("benefits")?,
+        location: text("location")?,
+        holidays: fields.integer("holidays", 0..=366)?,
+        starts_on: fields.date("starts_on")?,
+        answer_by: fields.date("answer_by")?,
+        notes: text("notes")?,
+        reminder_id: None,
+    })
+}
