@@ -225,7 +225,11 @@ impl Fields {
                 TimeZone::UTC.to_timestamp(civil).unwrap_or_default()
             }
             (_, Ok(_)) => {
-                return Err(self.invalid(name, "timezone_aware", "Input should have timezone info"));
+                return Err(self.invalid(
+                    name,
+                    "timezone_aware",
+                    "Input should have timezone info",
+                ));
             }
             _ => {
                 return Err(self.invalid(
