@@ -1,2 +1,5 @@
-//! Bin.
-fn main(){}
+//! The `postulo-mcp` program.
+
+fn main() -> std::process::ExitCode {
+    postulo_mcp::cli::main()
+}

@@ -1,0 +1,162 @@
+//! `postulo-mcp doctor`: each check, and for each failure its fix.
+
+use std::{process::ExitCode, sync::Arc};
+
+use jiff::SignedDuration;
+use postulo_client::{account::Me, enums::Scope};
+
+use super::{Stop, connection::Connection, print};
+use crate::{
+    Person, Server,
+    person::Call,
+    reply::{CEILING, IntoView, View, day, label, quoted},
+    sentence,
+    server::Reply,
+    sources::postulo::{Session, missing_scope},
+};
+
+const EXPIRY_NOTICE: SignedDuration = SignedDuration::from_hours(14 * 24);
+
+/// The findings so far. They quote Postulo, so they are cleaned as any reply is.
+pub struct Report {
+    call: Call,
+    pub lines: Vec<String>,
+    pub failed: bool,
+}
+
+impl Report {
+    fn line(&mut self, mark: &str, topic: &str, finding: impl IntoView) {
+        let json = Reply::new(
+            &self.call,
+            Ok(finding.into_view()),
+            &View::default(),
+            CEILING,
+        )
+        .text;
+        let finding = serde_json::from_str::<String>(&json).unwrap_or(json);
+        self.lines.push(format!("{mark:<5} {topic}: {finding}"));
+    }
+
+    fn pass(&mut self, topic: &str, finding: impl IntoView) {
+        self.line("ok", topic, finding);
+    }
+
+    fn warn(&mut self, topic: &str, finding: impl IntoView) {
+        self.line("warn", topic, finding);
+    }
+
+    fn fail(&mut self, topic: &str, finding: impl IntoView) {
+        self.failed = true;
+        self.line("FAIL", topic, finding);
+    }
+}
+
+pub async fn examine(person: Person) -> Result<ExitCode, Stop> {
+    let report = check(Arc::new(person)).await?;
+    print(&report.lines.join("\n"))?;
+    Ok(if report.failed {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
+}
+
+pub async fn check(person: Arc<Person>) -> Result<Report, Stop> {
+    let mut report = Report {
+        call: Call::new(person.clone()),
+        lines: Vec::new(),
+        failed: false,
+    };
+    for warning in person.warnings() {
+        report.warn("settings", warning);
+    }
+    match person.fault() {
+        Some(fault) => report.fail("settings", fault.0),
+        None if person.writes.0.is_empty() => report.pass("settings", "read-only"),
+        None => report.pass(
+            "settings",
+            sentence!["may write ", View::series(person.writes.names())],
+        ),
+    }
+    if let Some(Ok(account)) = &person.postulo {
+        let call = report.call.clone();
+        match Session::open(&call).await.and_then(|session| session.me) {
+            Ok(me) => {
+                let secured = account.instance.url().starts_with("https")
+                    && account.instance.warnings().count() == 0;
+                report.pass(
+                    "connection",
+                    sentence![
+                        quoted(account.instance.url()),
+                        secured.then_some(", with a trusted certificate")
+                    ],
+                );
+                token(&mut report, &me);
+            }
+            Err(failure) => report.fail("connection", failure.told()),
+        }
+    }
+    round_trip(&mut report, Server::from(person)).await?;
+    Ok(report)
+}
+
+fn token(report: &mut Report, me: &Me) {
+    report.pass(
+        "token",
+        sentence![
+            label(&me.name),
+            " with the scopes ",
+            View::series(&me.scopes)
+        ],
+    );
+    let person = report.call.person.clone();
+    let by_kind = person.writes.0.iter().filter_map(|kind| {
+        Some((
+            kind.scope()?,
+            sentence![" --write=", kind.name(), " needs it."],
+        ))
+    });
+    let mut named = Vec::new();
+    for (scope, why) in [(Scope::Read, View::default())].into_iter().chain(by_kind) {
+        if !me.scopes.contains(&scope) && !named.contains(&scope) {
+            report.fail("scopes", sentence![missing_scope(&scope).message(), why]);
+            named.push(scope);
+        }
+    }
+    let renew = ". Make a new token under Settings → API tokens.";
+    match me
+        .expires_at
+        .map(|time| (time, time.duration_since(report.call.instant())))
+    {
+        Some((time, left)) if left.is_negative() => {
+            report.fail("expiry", sentence!["it expired on ", day(time), renew])
+        }
+        Some((time, left)) if left < EXPIRY_NOTICE => {
+            report.warn("expiry", sentence!["it expires on ", day(time), renew])
+        }
+        Some((time, _)) => report.pass("expiry", day(time)),
+        None => report.pass("expiry", "never"),
+    }
+}
+
+async fn round_trip(report: &mut Report, server: Server) -> Result<(), Stop> {
+    let connection = Connection::own(server).await?;
+    let tools = connection.tools().await?;
+    let mut finding = sentence![tools.len(), " tools listed"];
+    if !report.failed && report.call.person.postulo.is_some() {
+        let answer = connection
+            .call(
+                "list_applications",
+                [("limit".into(), 1.into())].into_iter().collect(),
+            )
+            .await?;
+        if answer.failed {
+            report.failed = true;
+            report.lines.push(format!("FAIL  MCP: {}", answer.text));
+            return Ok(());
+        }
+        finding = sentence![finding, ", and a call answered"];
+    }
+    report.pass("MCP", finding);
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! Whom a call is for: their sources, what they may write, and their clock.
+
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
+use postulo_client::SettingError;
+use tokio::time::Instant;
+
+use crate::{WriteKinds, sources::postulo::Account};
+
+/// Tells the time. Tests bring their own.
+pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
+/// One person's sources and permissions. Nothing in it is shared with another person.
+pub struct Person {
+    /// A wrong setting is kept, so that each call can explain it.
+    pub(crate) postulo: Option<Result<Account, SettingError>>,
+    pub(crate) writes: WriteKinds,
+    pub(crate) zone: Result<Option<TimeZone>, SettingError>,
+    pub(crate) clock: Clock,
+    pub(crate) patience: Duration,
+}
+
+impl Person {
+    /// What must be mended before calls can work.
+    pub(crate) fn fault(&self) -> Option<SettingError> {
+        let postulo = self
+            .postulo
+            .as_ref()
+            .and_then(|account| account.as_ref().err());
+        postulo.or(self.zone.as_ref().err()).copied()
+    }
+
+    /// What to say on stderr at every start.
+    pub(crate) fn warnings(&self) -> Vec<&'static str> {
+        let accounts = self.postulo.iter().flatten();
+        accounts
+            .flat_map(|account| account.instance.warnings())
+            .collect()
+    }
+}
+
+/// All that a tool is handed.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub person: Arc<Person>,
+    /// When the reply is due, because clients stop waiting.
+    pub deadline: Instant,
+    /// The zone in `/me`, once it has been read.
+    account_zone: Arc<OnceLock<TimeZone>>,
+}
+
+impl Call {
+    pub fn new(person: Arc<Person>) -> Self {
+        Self {
+            deadline: Instant::now() + person.patience,
+            person,
+            account_zone: Arc::default(),
+        }
+    }
+
+    pub fn learn_zone(&self, zone: TimeZone) {
+        self.account_zone.get_or_init(|| zone);
+    }
+
+    /// The setting's zone, else the account's, else the system's.
+    pub fn zone(&self) -> TimeZone {
+        let set = self.person.zone.as_ref().ok().and_then(Option::as_ref);
+        set.or(self.account_zone.get())
+            .cloned()
+            .unwrap_or_else(TimeZone::system)
+    }
+
+    pub fn instant(&self) -> Timestamp {
+        (self.person.clock)()
+    }
+
+    pub fn now(&self) -> ZonedDateTime {
+        self.instant().to_zoned_datetime(self.zone())
+    }
+}

@@ -1,0 +1,18 @@
+//! A person's Postulo account.
+
+mod account;
+mod demo;
+mod explain;
+mod jobs;
+mod records;
+mod session;
+mod writer;
+
+pub(crate) use self::{
+    account::{Account, TokenSource},
+    demo::start_demo,
+    explain::{Explain, missing_scope, no_such},
+    jobs::Jobs,
+    session::Session,
+    writer::{Cost, WriteLimits, Writer},
+};

@@ -1,0 +1,177 @@
+//! The one way to write to Postulo: once, within limits, and saying only what is known.
+
+use std::{
+    hash::{BuildHasher, Hash, RandomState},
+    ops::Deref,
+};
+
+use jiff::SignedDuration;
+use postulo_client::Operation;
+use tokio::{
+    sync::{Mutex, MutexGuard},
+    time::{Instant, timeout_at},
+};
+
+use super::Session;
+use crate::{
+    allowance::Allowance,
+    object,
+    person::Call,
+    reply::{Code, Failure},
+    sentence,
+};
+
+const WINDOW: SignedDuration = SignedDuration::from_mins(10);
+const TURNS: usize = 64;
+
+/// What bounds the harm that a fooled model can do to one person's records.
+pub struct WriteLimits {
+    statuses: Allowance,
+    creates: Allowance,
+    /// Writes about the same subject take turns, so that the second sees the first.
+    turns: [Mutex<()>; TURNS],
+    hasher: RandomState,
+}
+
+impl WriteLimits {
+    pub fn new(statuses: usize, creates: usize) -> Self {
+        Self {
+            statuses: Allowance::new(statuses, WINDOW),
+            creates: Allowance::new(creates, WINDOW),
+            turns: std::array::from_fn(|_| Mutex::new(())),
+            hasher: RandomState::new(),
+        }
+    }
+}
+
+/// Which limit a write counts against.
+#[derive(Clone, Copy)]
+pub enum Cost {
+    StatusChange,
+    NewRecord,
+}
+
+pub struct Writer<'a> {
+    session: Session<'a>,
+    _turn: MutexGuard<'a, ()>,
+}
+
+impl<'a> Deref for Writer<'a> {
+    type Target = Session<'a>;
+
+    fn deref(&self) -> &Session<'a> {
+        &self.session
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// Waits until no other write about `subject` is under way.
+    pub async fn open(call: &'a Call, subject: impl Hash) -> Result<Self, Failure> {
+        let session = Session::open(call).await?;
+        // Without the account's zone, a time could be stored hours off.
+        if let (Err(failure), Ok(None)) = (&session.me, &call.person.zone) {
+            return Err(failure.clone());
+        }
+        let limits = &session.account.limits;
+        let turn = &limits.turns[limits.hasher.hash_one(subject) as usize % TURNS];
+        let turn = timeout_at(call.deadline, turn.lock())
+            .await
+            .map_err(|_| too_slow())?;
+        Ok(Self {
+            session,
+            _turn: turn,
+        })
+    }
+
+    /// Sends a write once. If its answer is lost, `find` looks for what it would have made.
+    pub async fn commit<O: Operation>(
+        &self,
+        operation: &O,
+        costs: &[Cost],
+        find: impl Future<Output = Result<Option<O::Answer>, Failure>>,
+    ) -> Result<O::Answer, Failure> {
+        // The last fifth of the call's time is kept for that search.
+        let reserve = self.call.person.patience / 5;
+        let deadline = self.call.deadline - reserve;
+        if Instant::now() + reserve > deadline {
+            return Err(too_slow());
+        }
+        self.charge(costs)?;
+        let error = match self.send(operation, deadline).await {
+            Ok(answer) => return Ok(answer),
+            Err(error) => error,
+        };
+        if !error.may_have_landed() {
+            self.refund(costs);
+            return Err(self.explain(&error));
+        }
+        find.await.ok().flatten().ok_or_else(|| {
+            let message = "The write was sent, but no answer confirmed it and the record is not to be seen yet. It may still land, so do not tell the person that it failed. Wait a minute, then repeat exactly this call: it looks for the record before it writes.";
+            Failure::new(Code::OutcomeUnknown, message).with(object! { "cause": self.explain(&error).message() })
+        })
+    }
+
+    /// Sends a POST that stores nothing.
+    pub async fn ask<O: Operation>(&self, operation: &O) -> Result<O::Answer, Failure> {
+        self.send(operation, self.call.deadline)
+            .await
+            .map_err(|error| self.explain(&error))
+    }
+
+    /// The key under which to capture an address: the same until an outcome is known.
+    pub fn capture_key(&self, address: &str) -> String {
+        let keys = &self.sign_in.capture_keys;
+        let key = keys
+            .get(&address.into())
+            .unwrap_or_else(|| format!("{:032x}", fastrand::u128(..)));
+        keys.insert(address.into(), key.clone(), 1);
+        key
+    }
+
+    pub fn forget_capture_key(&self, address: &str) {
+        self.sign_in.capture_keys.remove(&address.into());
+    }
+
+    fn allowance(&self, cost: Cost) -> (&Allowance, &'static str, &'static str) {
+        let limits = &self.account.limits;
+        match cost {
+            Cost::StatusChange => (&limits.statuses, "status changes", "--status-limit"),
+            Cost::NewRecord => (&limits.creates, "new records", "--create-limit"),
+        }
+    }
+
+    fn charge(&self, costs: &[Cost]) -> Result<(), Failure> {
+        for (charged, cost) in costs.iter().enumerate() {
+            let (allowance, what, flag) = self.allowance(*cost);
+            if let Err(wait) = allowance.take(self.call.instant()) {
+                self.refund(&costs[..charged]);
+                let message = sentence![
+                    "This server allows ",
+                    allowance.most,
+                    " ",
+                    what,
+                    " in 10 minutes, in case a model is being misled. ",
+                    "Tell the person what is done and what is left. They can wait, or raise ",
+                    flag,
+                    ".",
+                ];
+                return Err(Failure::new(Code::RateLimited, message)
+                    .with(object! { "retry_after_seconds": wait }));
+            }
+        }
+        Ok(())
+    }
+
+    fn refund(&self, costs: &[Cost]) {
+        costs
+            .iter()
+            .for_each(|cost| self.allowance(*cost).0.give_back());
+    }
+}
+
+fn too_slow() -> Failure {
+    Failure::new(
+        Code::Unreachable,
+        "Postulo is answering too slowly for a write to be confirmed, so none was sent. Try again shortly.",
+    )
+}

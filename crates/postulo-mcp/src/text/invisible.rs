@@ -1,0 +1,99 @@
+//! Removes characters that a person cannot see but a model can read.
+
+use std::borrow::Cow;
+
+use icu_properties::{
+    CodePointMapData, CodePointSetData,
+    props::{DefaultIgnorableCodePoint, Emoji, ExtendedPictographic, Script},
+};
+
+const ZERO_WIDTH_NON_JOINER: char = '\u{200c}';
+const ZERO_WIDTH_JOINER: char = '\u{200d}';
+/// The only uses of tag characters that draw something: England, Scotland and Wales.
+const FLAG_TAGS: [&str; 3] = [
+    "\u{e0067}\u{e0062}\u{e0065}\u{e006e}\u{e0067}\u{e007f}",
+    "\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}",
+    "\u{e0067}\u{e0062}\u{e0077}\u{e006c}\u{e0073}\u{e007f}",
+];
+
+pub fn is_line_break(c: char) -> bool {
+    matches!(
+        c,
+        '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}'
+    )
+}
+
+/// Drops controls and invisible characters, and spells every line break as `\n`.
+pub fn remove_invisible(text: &str) -> Cow<'_, str> {
+    let Some(start) = text.find(is_suspect) else {
+        return text.into();
+    };
+    let (visible, mut rest) = text.split_at(start);
+    let mut kept = String::with_capacity(text.len());
+    kept.push_str(visible);
+    while let Some(c) = rest.chars().next() {
+        let before = kept.chars().next_back();
+        if before == Some('🏴')
+            && let Some(tags) = FLAG_TAGS.iter().find(|tags| rest.starts_with(*tags))
+        {
+            kept.push_str(tags);
+            rest = &rest[tags.len()..];
+            continue;
+        }
+        rest = &rest[c.len_utf8()..];
+        let after = rest.chars().next();
+        if is_line_break(c) {
+            if (c, after) != ('\r', Some('\n')) {
+                kept.push('\n');
+            }
+        } else if !is_suspect(c) || before.is_some_and(|before| shapes_text(before, c, after)) {
+            kept.push(c);
+        }
+    }
+    kept.into()
+}
+
+fn is_suspect(c: char) -> bool {
+    match c {
+        '\n' | '\t' | ' '..='~' => false,
+        '\0'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{fff9}'..='\u{fffb}' => true,
+        _ => CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c),
+    }
+}
+
+/// Whether an invisible character changes how its neighbours are drawn. `before` is the last one
+/// kept, and no invisible character qualifies as that, so a run cannot spell anything out.
+fn shapes_text(before: char, c: char, after: Option<char>) -> bool {
+    let pictograph = |c| CodePointSetData::new::<ExtendedPictographic>().contains(c);
+    let emoji = |c: char| !c.is_ascii() && CodePointSetData::new::<Emoji>().contains(c);
+    match c {
+        '\u{fe0e}' | '\u{fe0f}' => {
+            emoji(before) || (before.is_ascii_graphic() && after == Some('\u{20e3}'))
+        }
+        ZERO_WIDTH_JOINER if after.is_some_and(pictograph) => emoji(before) || before == '\u{fe0f}',
+        ZERO_WIDTH_JOINER | ZERO_WIDTH_NON_JOINER => uses_joiners(before),
+        '\u{180b}'..='\u{180f}' => script(before) == Script::Mongolian && !is_suspect(before),
+        _ => false,
+    }
+}
+
+fn uses_joiners(c: char) -> bool {
+    const ARABIC_MARKS: std::ops::RangeInclusive<char> = '\u{64b}'..='\u{670}';
+    let without = [
+        Script::Common,
+        Script::Inherited,
+        Script::Unknown,
+        Script::Latin,
+        Script::Greek,
+        Script::Cyrillic,
+        Script::Han,
+        Script::Hiragana,
+        Script::Katakana,
+        Script::Hangul,
+    ];
+    !is_suspect(c) && (ARABIC_MARKS.contains(&c) || c == '\u{640}' || !without.contains(&script(c)))
+}
+
+fn script(c: char) -> Script {
+    CodePointMapData::<Script>::new().get(c)
+}

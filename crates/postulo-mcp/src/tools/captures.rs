@@ -1,0 +1,110 @@
+//! Having Postulo fetch an advert.
+
+use postulo_client::captures::{
+    CreateCapture, FindKnown, KnownQueries, KnownQuery, NewCapture, PageToPreview, PreviewCapture,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Tool,
+    written::{already_there, saved},
+};
+use crate::{
+    WriteKind,
+    arguments::Offset,
+    object,
+    person::Call,
+    reply::{Code, Failure, Outcome, label},
+    sources::postulo::{Cost, Writer},
+    views,
+};
+
+const REVIEW: &str = "It becomes a posting when the person accepts it at the link.";
+
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::new(
+            "capture_posting",
+            "Capture an advert",
+            "Have Postulo fetch an advert's page and queue it for the person's review.",
+            capture,
+        )
+        .writes(WriteKind::Captures)
+        .open_world(),
+        // It stores nothing, but an advert could use the fetch to send records out.
+        Tool::new(
+            "preview_posting",
+            "Preview an advert",
+            "Have Postulo fetch and read an advert's page, saving nothing.",
+            preview,
+        )
+        .behind(WriteKind::Captures)
+        .open_world(),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Address {
+    #[schemars(length(max = 500))]
+    url: String,
+}
+
+async fn capture(call: Call, Address { url }: Address) -> Outcome {
+    let postulo = Writer::open(&call, ("capture", &url)).await?;
+    let known = postulo
+        .ask(&FindKnown {
+            body: KnownQueries::new(vec![KnownQuery::new(&url)]),
+        })
+        .await?;
+    if let Some(waiting) = known.iter().flat_map(|known| &known.captures).next() {
+        postulo.forget_capture_key(&url);
+        return already_there(
+            object! { "title": label(&waiting.title), "link": &waiting.review_url, "note": REVIEW },
+        );
+    }
+    if let Some(listing) = known.iter().flat_map(|known| &known.listings).next() {
+        return already_there(
+            object! { "listing_id": listing.id, "title": label(&listing.title), "link": &listing.listing_url },
+        );
+    }
+    let create = CreateCapture {
+        idempotency_key: Some(postulo.capture_key(&url)),
+        body: NewCapture::new(&url),
+    };
+    // Under the same key, sending it again gives the first answer and no second capture.
+    let replay = async { postulo.ask(&create).await.map(Some) };
+    let made = match postulo.commit(&create, &[Cost::NewRecord], replay).await {
+        Err(failure) if failure.status == Some(409) => Err(Failure::new(
+            Code::OutcomeUnknown,
+            "Postulo is still fetching this page for an earlier call. Wait a minute, then repeat this call.",
+        )),
+        made => made,
+    }?;
+    postulo.forget_capture_key(&url);
+    saved(object! {
+        "company": label(&made.company_name),
+        "title": label(&made.title),
+        "location": label(&made.location),
+        "link": &made.review_url,
+        "note": REVIEW,
+    })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Page {
+    #[serde(flatten)]
+    address: Address,
+    #[serde(flatten)]
+    offset: Offset,
+}
+
+async fn preview(call: Call, Page { address, offset }: Page) -> Outcome {
+    let postulo = Writer::open(&call, ("capture", &address.url)).await?;
+    let preview = postulo
+        .ask(&PreviewCapture {
+            body: PageToPreview::new(address.url),
+        })
+        .await?;
+    Ok(views::listings::preview(&preview).continued_from(offset.get()))
+}

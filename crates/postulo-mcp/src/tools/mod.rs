@@ -1,0 +1,59 @@
+//! The catalogue. The tool list, the gating, the instructions and the reference all derive from it.
+
+mod applications;
+mod captures;
+mod companies;
+mod documents;
+mod interviews;
+mod letters;
+mod notes;
+mod overview;
+mod postings;
+mod reminders;
+mod statuses;
+mod tool;
+mod written;
+
+use std::sync::LazyLock;
+
+pub(crate) use self::overview::summary;
+pub use self::tool::Tool;
+use crate::Person;
+
+static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+    let families = [
+        overview::tools(),
+        applications::tools(),
+        postings::tools(),
+        companies::tools(),
+        interviews::tools(),
+        reminders::tools(),
+        documents::tools(),
+        letters::tools(),
+        notes::tools(),
+        statuses::tools(),
+        captures::tools(),
+    ];
+    let mut tools: Vec<_> = families.into_iter().flatten().collect();
+    tools.sort_by_key(|tool| tool.kind);
+    tools
+});
+
+/// Every tool, in a fixed order: reads, then each write kind.
+pub fn catalogue() -> &'static [Tool] {
+    &CATALOGUE
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static Tool> {
+    catalogue().iter().find(|tool| tool.name == name)
+}
+
+pub(crate) fn offered(person: &Person) -> impl Iterator<Item = &'static Tool> {
+    catalogue()
+        .iter()
+        .filter(|tool| tool.permit(person).is_ok())
+}
+
+/// The arguments of a tool that takes none.
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Nothing {}

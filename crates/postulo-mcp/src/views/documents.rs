@@ -1,0 +1,42 @@
+//! CVs and letters.
+
+use postulo_client::documents::{Cv, CvDetail, Letter, LetterDetail};
+
+use crate::{
+    object,
+    reply::{View, day, label, prose},
+};
+
+pub fn cv_row(cv: &Cv) -> View {
+    object! {
+        "id": cv.id,
+        "name": label(&cv.name),
+        "headline": label(&cv.headline),
+        "language": label(&cv.language),
+        "updated": cv.updated_at.map(day),
+    }
+}
+
+pub fn cv(cv: &CvDetail) -> View {
+    let entries = cv.items.iter().map(|item| object! { "kind": &item.kind, "label": label(&item.label), "left_out": View::flag(!item.included) });
+    cv_row(&cv.into()).and(object! {
+        "note": "Postulo gives only a CV's headings. Its full text is in rendered and uploaded files.",
+        "summary": prose(&cv.summary),
+        "entries": View::list(entries),
+    })
+}
+
+pub fn letter_row(letter: &Letter) -> View {
+    object! {
+        "id": letter.id,
+        "name": label(&letter.name),
+        "subject": label(&letter.subject),
+        "template": View::flag(letter.is_template),
+        "language": label(&letter.language),
+        "updated": day(letter.updated_at.unwrap_or(letter.created_at)),
+    }
+}
+
+pub fn letter(letter: &LetterDetail) -> View {
+    letter_row(&letter.into()).and(object! { "body": prose(&letter.body) })
+}

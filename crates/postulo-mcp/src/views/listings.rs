@@ -1,0 +1,109 @@
+//! Postings, and adverts that are not yet postings.
+
+use postulo_client::{
+    Decimal, Untrusted,
+    captures::Preview,
+    enums::Period,
+    ids::ListingId,
+    listings::{Listing, ListingDetail, ListingEvent},
+};
+
+use super::{ROW, labels};
+use crate::{
+    object,
+    reply::{View, day, label, prose},
+};
+
+/// The call that gives a posting whole.
+pub fn call(id: ListingId) -> View {
+    object! { "tool": "get_listing", "listing_id": id }
+}
+
+/// What tells one posting from another.
+pub fn name(listing: &Listing) -> View {
+    object! { "id": listing.id, "company": label(&listing.company.name), "title": label(&listing.title), "state": &listing.state }
+}
+
+pub fn row(listing: &Listing) -> View {
+    facts(listing)
+        .and(applications(listing))
+        .shortened(ROW, call(listing.id))
+}
+
+/// Where the job is and what it pays.
+pub fn terms(listing: &Listing) -> View {
+    object! {
+        "location": label(&listing.location),
+        "remote": listing.remote_type.as_ref(),
+        "employment": listing.employment_type.as_ref(),
+        "salary": salary([&listing.salary_min, &listing.salary_max], &listing.salary_currency, &listing.salary_period),
+    }
+}
+
+fn facts(listing: &Listing) -> View {
+    name(listing).and(terms(listing)).and(object! {
+        "closes": listing.closes_at,
+        "noted": day(listing.noted_at),
+        "discard_reason": listing.discard_reason.as_ref(),
+    })
+}
+
+fn applications(listing: &Listing) -> View {
+    object! { "application_ids": View::list(listing.application_ids.iter().copied()) }
+}
+
+/// The advert is the first long member, so that a place in it is an `offset` for `get_listing`.
+pub fn detail(listing: &ListingDetail) -> View {
+    let row = Listing::from(listing);
+    let head = object! {
+        "company_id": listing.company.id,
+        "posted": listing.posted_at,
+        "closed": listing.closed_at.map(day),
+        "link": &listing.web_url,
+        "description": prose(&listing.description),
+        "url": label(&listing.url),
+        "source": label(&listing.source),
+    };
+    let history = object! { "events": View::list(listing.events.iter().map(event)) };
+    facts(&row).and(head).and(applications(&row)).and(history)
+}
+
+fn event(event: &ListingEvent) -> View {
+    object! {
+        "at": event.occurred_at,
+        "kind": &event.kind,
+        "by": label(&event.actor),
+        "contact_id": event.contact_id,
+        "upload_id": event.document_id,
+        "summary": label(&event.summary),
+        "body": prose(&event.body),
+    }
+}
+
+pub fn preview(preview: &Preview) -> View {
+    let posting = &preview.data;
+    object! {
+        "company": label(&posting.company_name),
+        "title": label(&posting.title),
+        "location": label(&posting.location),
+        "remote": posting.remote_type.as_ref(),
+        "employment": posting.employment_type.as_ref(),
+        "salary": salary([&posting.salary_min, &posting.salary_max], &posting.salary_currency, &posting.salary_period),
+        "posted": posting.posted_at,
+        "closes": posting.closes_at,
+        "url": label(&preview.url),
+        "guessed": labels(&preview.hinted),
+        "description": prose(&posting.description),
+    }
+}
+
+fn salary(
+    [min, max]: [&Option<Decimal>; 2],
+    currency: &Untrusted,
+    period: &Option<Period>,
+) -> View {
+    if min.is_none() && max.is_none() {
+        return View::default();
+    }
+    object! { "min": min.as_ref(), "max": max.as_ref(), "currency": label(currency), "per": period.as_ref() }
+}

@@ -1,0 +1,125 @@
+//! Set-ups that several behaviours share.
+
+use std::sync::{Arc, Mutex};
+
+use jiff::{SignedDuration, Timestamp};
+pub use postulo_demo::{Fault, Options, TOKEN, Version};
+pub use postulo_tests::{agent::Agent, marks::*, mock::Mock, program::*};
+pub use serde_json::{Value, json};
+
+pub async fn demo(arguments: &[&str]) -> (Mock, Agent) {
+    demo_with(Options::default(), arguments).await
+}
+
+pub async fn demo_with(options: Options, arguments: &[&str]) -> (Mock, Agent) {
+    let mock = Mock::start(options).await;
+    let agent = Agent::start(&mock, arguments).await;
+    (mock, agent)
+}
+
+pub fn sized(applications: usize) -> Options {
+    Options {
+        applications,
+        hourly_limit: None,
+        ..Options::default()
+    }
+}
+
+/// A clock that the test moves, shared by the server and the demo.
+#[derive(Clone)]
+pub struct Clock(Arc<Mutex<Timestamp>>);
+
+impl Clock {
+    pub fn at(time: &str) -> Self {
+        Self(Arc::new(Mutex::new(time.parse().unwrap())))
+    }
+
+    pub fn advance(&self, minutes: i64) {
+        *self.0.lock().unwrap() += SignedDuration::from_mins(minutes);
+    }
+
+    pub fn reader(&self) -> postulo_mcp::Clock {
+        let time = self.0.clone();
+        Arc::new(move || *time.lock().unwrap())
+    }
+
+    pub async fn agent(&self, variables: Variables, arguments: &[&str]) -> Agent {
+        Agent::in_process(variables, arguments, |environment| {
+            environment.clock = self.reader()
+        })
+        .await
+    }
+
+    pub async fn demo(&self, options: Options, arguments: &[&str]) -> (Mock, Agent) {
+        let mock = Mock::start(Options {
+            clock: self.reader(),
+            ..options
+        })
+        .await;
+        let agent = self.agent(settings(&mock), arguments).await;
+        (mock, agent)
+    }
+}
+
+/// The requests so far that are not reads.
+pub fn sent(mock: &Mock) -> Vec<String> {
+    mock.demo
+        .requests()
+        .into_iter()
+        .filter(|request| !request.starts_with("GET"))
+        .collect()
+}
+
+/// How many of a list's records have this value in this member.
+pub fn counted(records: &Value, member: &str, value: &str) -> usize {
+    records
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|record| record[member] == value)
+        .count()
+}
+
+/// Calls that succeed on the demo, in this order, and together use every tool of Postulo's.
+pub fn every_call() -> Vec<(&'static str, Value)> {
+    let url = json!({"url": "https://jobs.example/roles/kettle-polisher"});
+    vec![
+        ("whoami", json!({})),
+        ("search", json!({"query": "en"})),
+        ("get_insights", json!({})),
+        ("list_applications", json!({})),
+        ("get_application", json!({"application_id": 1})),
+        ("get_application", json!({"application_id": 2})),
+        ("get_application", json!({"application_id": 5})),
+        ("search_postings", json!({"state": "all"})),
+        ("get_listing", json!({"listing_id": 61})),
+        ("list_companies", json!({})),
+        ("get_contacts", json!({"company_id": 1})),
+        ("list_interviews", json!({"state": "all"})),
+        ("list_reminders", json!({"due_only": false})),
+        ("get_cv", json!({})),
+        ("get_cv", json!({"cv_id": 1})),
+        ("get_cover_letter", json!({})),
+        ("get_cover_letter", json!({"letter_id": 1})),
+        (
+            "add_note",
+            json!({"application_id": 1, "summary": "Rang them"}),
+        ),
+        (
+            "change_status",
+            json!({"application_id": 8, "status": "withdrawn", "note": "Moving abroad"}),
+        ),
+        (
+            "add_reminder",
+            json!({"summary": "Chase", "due_at": "tomorrow", "application_id": 9}),
+        ),
+        ("complete_reminder", json!({"reminder_id": 1})),
+        (
+            "create_cover_letter_draft",
+            json!({"name": "Draft", "body": "Dear all"}),
+        ),
+        ("preview_posting", url.clone()),
+        ("capture_posting", url.clone()),
+        ("capture_posting", url),
+    ]
+}
