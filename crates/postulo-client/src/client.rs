@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use reqwest::{
     Method, Response,
-    header::{ACCEPT, CONTENT_TYPE, HeaderName, LOCATION, RETRY_AFTER},
+    header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderName, LOCATION, RETRY_AFTER},
 };
 
 use crate::{
@@ -133,10 +133,14 @@ impl Client {
         for (name, value) in &request.headers {
             builder = builder.header(*name, value);
         }
-        if request.method != Method::GET {
-            let body = request.body.clone().unwrap_or_else(|| b"{}".into());
-            builder = builder.header(CONTENT_TYPE, "application/json").body(body);
-        }
+        builder = match &request.body {
+            Some(body) => builder
+                .header(CONTENT_TYPE, "application/json")
+                .body(body.clone()),
+            // Some proxies refuse a POST that states no length.
+            None if request.method != Method::GET => builder.header(CONTENT_LENGTH, 0),
+            None => builder,
+        };
         let response = builder.send().await?;
         let status = response.status();
         if !status.is_success() {
