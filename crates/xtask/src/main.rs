@@ -1,9 +1,17 @@
 //! The project's own tasks, run as `cargo xtask TASK`.
 
+mod cargo;
 mod generate;
+mod interop;
+mod refresh;
+mod release_bench;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
 
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 #[derive(Parser)]
@@ -15,15 +23,34 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Take a new snapshot from the instance in POSTULO_URL and POSTULO_TOKEN, then generate.
+    Refresh,
+    /// Drive the server with clients that others wrote.
+    Interop(interop::Arguments),
+    /// Measure a release build, and print Markdown tables.
+    Bench(release_bench::Arguments),
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> Result<()> {
     match Task::parse() {
         Task::Generate { check } => generate::run(check),
+        Task::Refresh => refresh::run(),
+        Task::Interop(arguments) => interop::run(arguments),
+        Task::Bench(arguments) => release_bench::run(arguments),
     }
 }
 
 /// The workspace's top folder.
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Runs a program to its end, and fails if it does.
+fn execute(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command
+        .status()
+        .with_context(|| format!("starting {program}"))?;
+    ensure!(status.success(), "{program} failed ({status})");
+    Ok(())
 }

@@ -57,6 +57,11 @@ pub fn run(check: bool) -> Result<()> {
     Ok(())
 }
 
+/// Fails unless the client can be generated from this document. Writes nothing.
+pub fn rehearse(snapshot: Value) -> Result<()> {
+    generate(snapshot, &fs::read_to_string(crate::root().join(OVERLAY))?).map(drop)
+}
+
 /// The files that are changed, missing or left over.
 fn drift<'a>(present: &'a Files, wanted: &'a Files) -> Vec<&'a str> {
     let left_over = present.keys().filter(|name| !wanted.contains_key(*name));

@@ -1,0 +1,131 @@
+//! The calls that are timed: at least one for every tool.
+
+use anyhow::{Result, ensure};
+use postulo_demo::Demo;
+use serde_json::{Value, json};
+
+/// The arguments of one repetition. It may prepare the demo, which is neither timed nor counted.
+type Arguments = fn(&Demo, usize) -> Value;
+
+pub struct Case {
+    /// The tool's name, and after a space whatever tells its cases apart.
+    pub label: &'static str,
+    pub arguments: Arguments,
+    /// Whether each call must save something. A repeated write would be skipped, and look quick.
+    pub saves: bool,
+}
+
+/// Writes come last, so that every read sees the same records.
+pub const CASES: &[Case] = &[
+    read("whoami", |_, _| json!({})),
+    read("search", |_, _| json!({"query": "engineer"})),
+    read("get_insights", |_, _| json!({})),
+    read("list_applications", |_, _| json!({})),
+    read(
+        "list_applications (by text)",
+        |_, _| json!({"query": "kettle"}),
+    ),
+    read("get_application", |_, _| json!({"application_id": 1})),
+    read(
+        "get_application (by company)",
+        |_, _| json!({"company": "Aperture Kettle"}),
+    ),
+    read("search_postings", |_, _| json!({"state": "all"})),
+    read("get_listing", |_, _| json!({"listing_id": 1})),
+    read("list_companies", |_, _| json!({})),
+    read("get_contacts", |_, _| json!({"company_id": 1})),
+    read("list_interviews", |_, _| json!({"state": "all"})),
+    read("list_reminders", |_, _| json!({"outstanding_only": true})),
+    read("get_cv", |_, _| json!({"cv_id": 1})),
+    read("get_cover_letter", |_, _| json!({"letter_id": 1})),
+    read("preview_posting", advert),
+    write(
+        "add_note",
+        |_, n| json!({"application_id": application(n), "summary": format!("Call {n}")}),
+    ),
+    write("change_status", other_status),
+    write(
+        "add_reminder",
+        |_, n| json!({"application_id": application(n), "summary": format!("Chase {n}"), "due_at": "tomorrow"}),
+    ),
+    write("complete_reminder", unfinished_reminder),
+    write(
+        "create_cover_letter_draft",
+        |_, n| json!({"name": format!("Draft {n}"), "body": format!("Dear team {n},\n\nI would like to apply.")}),
+    ),
+    write("capture_posting", advert),
+];
+
+const fn read(label: &'static str, arguments: Arguments) -> Case {
+    Case {
+        label,
+        arguments,
+        saves: false,
+    }
+}
+
+const fn write(label: &'static str, arguments: Arguments) -> Case {
+    Case {
+        label,
+        arguments,
+        saves: true,
+    }
+}
+
+impl Case {
+    pub fn tool(&self) -> &'static str {
+        self.label
+            .split_once(' ')
+            .map_or(self.label, |(tool, _)| tool)
+    }
+}
+
+pub fn ensure_covered(tools: &[String]) -> Result<()> {
+    let missing: Vec<_> = tools
+        .iter()
+        .map(String::as_str)
+        .filter(|tool| CASES.iter().all(|case| case.tool() != *tool))
+        .collect();
+    ensure!(
+        missing.is_empty(),
+        "add a case to {} for {}",
+        file!(),
+        missing.join(", ")
+    );
+    Ok(())
+}
+
+/// Writes are spread out, and spare application 1, which the bare relay reads.
+fn application(repetition: usize) -> usize {
+    10 + repetition % 50
+}
+
+fn advert(_: &Demo, repetition: usize) -> Value {
+    json!({"url": format!("https://jobs.example/roles/kettle-polisher-{repetition}")})
+}
+
+fn other_status(demo: &Demo, repetition: usize) -> Value {
+    let id = application(repetition);
+    let interviewing = demo.get(&format!("/applications/{id}"))["status"] == "interviewing";
+    json!({"application_id": id, "status": if interviewing { "withdrawn" } else { "interviewing" }})
+}
+
+fn unfinished_reminder(demo: &Demo, repetition: usize) -> Value {
+    let reminder = json!({
+        "application_id": application(repetition),
+        "summary": format!("Finish {repetition}"),
+        "due_at": "2030-01-01T09:00:00Z",
+    });
+    json!({"reminder_id": demo.post("/reminders", reminder)["id"]})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ensure_covered;
+
+    #[test]
+    fn a_tool_without_a_case_is_named() {
+        let error = ensure_covered(&["whoami".into(), "get".into()]).unwrap_err();
+        assert!(error.to_string().ends_with("for get"), "{error}");
+    }
+}

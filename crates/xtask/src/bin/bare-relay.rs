@@ -1,0 +1,84 @@
+//! The benchmarks' yardstick: the least that an rmcp server can do to hand over one record.
+
+use std::{env, sync::OnceLock};
+
+use anyhow::{Context, Result};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, JsonObject,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, object,
+    },
+    service::RequestContext,
+};
+use serde_json::json;
+
+struct Relay {
+    url: String,
+    token: String,
+    http: OnceLock<reqwest::Client>,
+}
+
+impl Relay {
+    async fn application(&self, arguments: JsonObject) -> Result<String> {
+        let id = arguments.get("application_id").and_then(|id| id.as_u64());
+        let id = id.context("application_id must be a number")?;
+        let http = self.http.get_or_init(|| {
+            // As in postulo-mcp, plain HTTP does not pay for reading the system's roots.
+            let builder = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+            builder
+                .build()
+                .expect("a client without roots has nothing to load")
+        });
+        let request = http.get(format!("{}/api/v1/applications/{id}", self.url));
+        let response = request.bearer_auth(&self.token).send().await?;
+        Ok(response.error_for_status()?.text().await?)
+    }
+}
+
+impl ServerHandler for Relay {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let schema = object(json!({
+            "type": "object",
+            "properties": {"application_id": {"type": "integer"}},
+            "required": ["application_id"],
+        }));
+        let tool = Tool::new("get_application", "One application by id.", schema);
+        Ok(ListToolsResult::with_all_items(vec![tool]))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let text = self
+            .application(request.arguments.unwrap_or_default())
+            .await
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into())
+    }
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let relay = Relay {
+        url: env::var("POSTULO_URL").context("POSTULO_URL")?,
+        token: env::var("POSTULO_TOKEN").context("POSTULO_TOKEN")?,
+        http: OnceLock::new(),
+    };
+    relay
+        .serve(rmcp::transport::stdio())
+        .await?
+        .waiting()
+        .await?;
+    Ok(())
+}

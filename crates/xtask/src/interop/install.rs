@@ -1,0 +1,147 @@
+//! Installs the pinned clients under `target/interop`, unless they are there already.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{scratch, source};
+use crate::execute;
+
+const NODE_MAJOR: u32 = 24;
+
+/// The interpreter of an environment that holds `interop/requirements.txt`.
+pub fn python() -> Result<PathBuf> {
+    let folder = scratch("venv");
+    let python = folder.join("bin/python");
+    let pins = source("requirements.txt");
+    unless_installed(&pins, &folder, &python, || {
+        execute(
+            Command::new("python3")
+                .args(["-m", "venv", "--clear"])
+                .arg(&folder),
+        )
+        .context("install Python 3.11 or later, with its venv module")?;
+        execute(
+            Command::new(&python)
+                .args([
+                    "-m",
+                    "pip",
+                    "install",
+                    "--quiet",
+                    "--disable-pip-version-check",
+                    "-r",
+                ])
+                .arg(&pins),
+        )
+    })?;
+    Ok(python)
+}
+
+/// A new enough Node, with the packages of `interop/package.json`.
+pub struct Node {
+    /// Where `node` is, unless the one on the `PATH` will do.
+    own_folder: Option<PathBuf>,
+}
+
+impl Node {
+    /// A program of one of the packages.
+    pub fn program(&self, name: &str) -> Result<Command> {
+        self.command(&scratch("npm/node_modules/.bin").join(name))
+    }
+
+    fn command(&self, program: &Path) -> Result<Command> {
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let folders = self
+            .own_folder
+            .iter()
+            .cloned()
+            .chain(env::split_paths(&inherited));
+        let mut command = Command::new(program);
+        command.env("PATH", env::join_paths(folders)?);
+        Ok(command)
+    }
+}
+
+pub fn node() -> Result<Node> {
+    let node = Node {
+        own_folder: own_node()?,
+    };
+    let folder = scratch("npm");
+    let pins = source("package.json");
+    unless_installed(&pins, &folder, &folder.join("node_modules"), || {
+        fs::create_dir_all(&folder)?;
+        fs::copy(&pins, folder.join("package.json"))?;
+        execute(
+            node.command(Path::new("npm"))?
+                .args([
+                    "install",
+                    "--ignore-scripts",
+                    "--no-audit",
+                    "--no-fund",
+                    "--loglevel=error",
+                ])
+                .current_dir(&folder),
+        )
+    })?;
+    Ok(node)
+}
+
+fn own_node() -> Result<Option<PathBuf>> {
+    if is_new_enough(Path::new("node")) {
+        return Ok(None);
+    }
+    let prefix = scratch("node");
+    let folder = prefix.join("bin");
+    if !is_new_enough(&folder.join("node")) {
+        execute(
+            Command::new("micromamba")
+                .args(["create", "--quiet", "-y", "-p"])
+                .arg(&prefix)
+                .args(["-c", "conda-forge", &format!("nodejs={NODE_MAJOR}")]),
+        )
+        .with_context(|| {
+            format!("install Node {NODE_MAJOR} or later, or micromamba to fetch it")
+        })?;
+        ensure!(
+            is_new_enough(&folder.join("node")),
+            "the Node that micromamba installed does not run"
+        );
+    }
+    Ok(Some(folder))
+}
+
+fn is_new_enough(node: &Path) -> bool {
+    let major = || -> Option<u32> {
+        let output = Command::new(node).arg("--version").output().ok()?;
+        let version = String::from_utf8(output.stdout).ok()?;
+        version.strip_prefix('v')?.split('.').next()?.parse().ok()
+    };
+    major().is_some_and(|major| major >= NODE_MAJOR)
+}
+
+/// A copy of the pins is written last, so a changed pin or a broken-off install is done again.
+fn unless_installed(
+    pins: &Path,
+    folder: &Path,
+    product: &Path,
+    install: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let wanted = fs::read(pins)?;
+    let receipt = folder.join("installed-pins");
+    if product.exists() && fs::read(&receipt).is_ok_and(|installed| installed == wanted) {
+        return Ok(());
+    }
+    eprintln!(
+        "Installing {}",
+        pins.file_name().unwrap_or_default().display()
+    );
+    if receipt.exists() {
+        fs::remove_file(&receipt)?;
+    }
+    install()?;
+    Ok(fs::write(receipt, wanted)?)
+}
