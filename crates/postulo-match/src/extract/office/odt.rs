@@ -1,0 +1,98 @@
+//! OpenDocument text.
+
+use super::archive::Archive;
+use super::writer::Writer;
+use super::xml::{Next, Node, walk};
+use crate::extract::Unreadable;
+
+const MEDIA_TYPE: &str = "application/vnd.oasis.opendocument.text";
+const MANIFEST: &str = "META-INF/manifest.xml";
+const STYLES: &str = "styles.xml";
+
+#[derive(Default)]
+struct Sections {
+    headers: Vec<String>,
+    body: String,
+    footers: Vec<String>,
+}
+
+/// Returns the headers, body and footers, in that order.
+pub(super) fn read(archive: &mut Archive<'_>) -> Result<Vec<String>, Unreadable> {
+    if !archive.unpack("mimetype")?.starts_with(MEDIA_TYPE) {
+        return Err(Unreadable::UnknownFormat);
+    }
+    if archive.contains(MANIFEST) && archive.unpack(MANIFEST)?.contains("encryption-data") {
+        return Err(Unreadable::Encrypted);
+    }
+    let body = sections(&archive.unpack("content.xml")?)?.body;
+    let margins = if archive.contains(STYLES) {
+        sections(&archive.unpack(STYLES)?)?
+    } else {
+        Sections::default()
+    };
+    Ok(margins
+        .headers
+        .into_iter()
+        .chain([body])
+        .chain(margins.footers)
+        .collect())
+}
+
+fn sections(xml: &str) -> Result<Sections, Unreadable> {
+    let mut sections = Sections::default();
+    let mut writer = Writer::default();
+    let mut open_paragraphs = 0_usize;
+    walk(xml, |node| {
+        match node {
+            Node::Open(
+                "tracked-changes" | "annotation" | "note-citation" | "number" | "desc"
+                | "binary-data" | "script",
+                _,
+            ) => return Next::Skip,
+            // A picture's title is hidden, unlike the field that shows the document's.
+            Node::Open("title", element) if element.name().0 != "text:title" => return Next::Skip,
+            Node::Open("p" | "h", _) => {
+                open_paragraphs += 1;
+                writer.open_paragraph();
+            }
+            Node::Close("p" | "h") => {
+                open_paragraphs = open_paragraphs.saturating_sub(1);
+                writer.close_line();
+            }
+            Node::Open("list-item", _) => writer.in_new_list_item = true,
+            Node::Text(text) if open_paragraphs > 0 => push_collapsed(&mut writer, text),
+            Node::Open("s", _) => writer.separate_words(),
+            Node::Open("tab", _) => writer.push("\t"),
+            Node::Open("line-break", _) | Node::Close("table-row") => writer.close_line(),
+            Node::Close("table-cell") => writer.close_cell(),
+            Node::Close("header" | "header-left" | "header-first") => {
+                add(&mut sections.headers, writer.take())
+            }
+            Node::Close("footer" | "footer-left" | "footer-first") => {
+                add(&mut sections.footers, writer.take())
+            }
+            _ => {}
+        }
+        Next::Continue
+    })?;
+    sections.body = writer.take();
+    Ok(sections)
+}
+
+fn add(margins: &mut Vec<String>, text: String) {
+    if !text.is_empty() {
+        margins.push(text);
+    }
+}
+
+/// As in HTML, any run of white space in the source is one space.
+fn push_collapsed(writer: &mut Writer, text: &str) {
+    for (index, word) in text.split([' ', '\t', '\r', '\n']).enumerate() {
+        if index > 0 {
+            writer.separate_words();
+        }
+        if !word.is_empty() {
+            writer.push(word);
+        }
+    }
+}

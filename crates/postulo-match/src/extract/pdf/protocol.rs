@@ -1,0 +1,72 @@
+//! How the child answers: marks on stdout, and an exit code for each refusal.
+
+use crate::extract::Unreadable;
+
+/// Written first, to tell a parser that crashed from a program that never was the worker.
+pub(super) const STARTED: &str = "\0started\n";
+/// Written just before the text, so that nothing a library printed is taken for it.
+pub(super) const TEXT_FOLLOWS: &str = "\0text\n";
+
+const EXIT_CODES: [(Unreadable, u8); 5] = [
+    (Unreadable::NoText, 10),
+    (Unreadable::Encrypted, 11),
+    (Unreadable::TooLarge, 12),
+    (Unreadable::TooComplex, 13),
+    (Unreadable::WorkerFailed, 14),
+];
+
+pub(super) fn exit_code(reason: Unreadable) -> u8 {
+    EXIT_CODES
+        .iter()
+        .find(|(known, _)| *known == reason)
+        .map_or(1, |(_, code)| *code)
+}
+
+/// Any end without a code of its own, such as a panic or a stack overflow, is `Broken`.
+pub(super) fn answer(code: Option<i32>, stdout: &[u8]) -> Result<String, Unreadable> {
+    let stdout = String::from_utf8_lossy(stdout);
+    let (_, output) = stdout.split_once(STARTED).ok_or(Unreadable::WorkerFailed)?;
+    if code == Some(0) {
+        let (_, text) = output
+            .split_once(TEXT_FOLLOWS)
+            .ok_or(Unreadable::WorkerFailed)?;
+        return Ok(text.to_owned());
+    }
+    Err(EXIT_CODES
+        .iter()
+        .find(|(_, known)| code == Some(i32::from(*known)))
+        .map_or(Unreadable::Broken, |(reason, _)| *reason))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stray_prints_are_not_text() {
+        let stdout = format!("{STARTED}unknown glyph\n{TEXT_FOLLOWS}CV");
+        assert_eq!(answer(Some(0), stdout.as_bytes()).as_deref(), Ok("CV"));
+    }
+
+    #[test]
+    fn refusals_reach_the_parent() {
+        for reason in EXIT_CODES
+            .map(|(reason, _)| reason)
+            .into_iter()
+            .chain([Unreadable::Broken])
+        {
+            assert_eq!(
+                answer(Some(exit_code(reason).into()), STARTED.as_bytes()),
+                Err(reason)
+            );
+        }
+    }
+
+    #[test]
+    fn a_crash_is_the_files_fault_only_after_the_start() {
+        for code in [None, Some(101)] {
+            assert_eq!(answer(code, STARTED.as_bytes()), Err(Unreadable::Broken));
+            assert_eq!(answer(code, b""), Err(Unreadable::WorkerFailed));
+        }
+    }
+}
