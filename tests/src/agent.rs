@@ -115,6 +115,7 @@ impl Agent {
                 .into_iter()
                 .map(|(name, value)| (name.into(), value)),
         );
+        environment.program = program::binary().into();
         adjust(&mut environment);
         let cli = Cli::parse_from(["postulo-mcp"].iter().chain(arguments));
         let server = Server::new(cli.policy.person(&environment).await.unwrap());

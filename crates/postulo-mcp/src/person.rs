@@ -9,7 +9,10 @@ use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 use postulo_client::SettingError;
 use tokio::time::Instant;
 
-use crate::{WriteKinds, sources::postulo::Account};
+use crate::{
+    WriteKinds,
+    sources::{Extractor, postulo::Account},
+};
 
 /// Tells the time. Tests bring their own.
 pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
@@ -22,6 +25,7 @@ pub struct Person {
     pub(crate) zone: Result<Option<TimeZone>, SettingError>,
     pub(crate) clock: Clock,
     pub(crate) patience: Duration,
+    pub(crate) extractor: Extractor,
 }
 
 impl Person {

@@ -1,13 +1,16 @@
 //! From flags and environment variables to a [`Person`].
 
-use std::{collections::HashMap, io, sync::Arc, time::Duration};
+use std::{collections::HashMap, io, path::PathBuf, sync::Arc, time::Duration};
 
 use jiff::{Timestamp, tz::TimeZone};
 use postulo_client::{Instance, SettingError, Token, setting};
 
 use crate::{
     Clock, Person, WriteKinds,
-    sources::postulo::{Account, TokenSource, WriteLimits, start_demo},
+    sources::{
+        Extractor,
+        postulo::{Account, TokenSource, WriteLimits, start_demo},
+    },
 };
 
 /// What the process was started in.
@@ -19,6 +22,8 @@ pub struct Environment {
     pub clock: Clock,
     /// How long one call may take.
     pub patience: Duration,
+    /// This program, which is started again to read a PDF.
+    pub program: PathBuf,
 }
 
 impl Environment {
@@ -28,6 +33,7 @@ impl Environment {
             variables: variables.into_iter().collect(),
             clock: Arc::new(Timestamp::now),
             patience: Duration::from_secs(28),
+            program: std::env::current_exe().unwrap_or_default(),
         }
     }
 
@@ -127,6 +133,7 @@ impl Policy {
             zone,
             clock: environment.clock.clone(),
             patience: environment.patience,
+            extractor: Extractor::new(environment.program.clone()),
         })
     }
 }

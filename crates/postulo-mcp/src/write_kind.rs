@@ -14,6 +14,9 @@ pub enum WriteKind {
     Reminders,
     Letters,
     Captures,
+    Applications,
+    Postings,
+    Interviews,
 }
 
 impl WriteKind {
@@ -25,6 +28,9 @@ impl WriteKind {
             Self::Reminders => "reminders",
             Self::Letters => "letters",
             Self::Captures => "captures",
+            Self::Applications => "applications",
+            Self::Postings => "postings",
+            Self::Interviews => "interviews",
         }
     }
 

@@ -46,6 +46,12 @@ async fn sweep(agent: &Agent) -> Vec<String> {
         "tools/call",
         json!({"name": "preview_posting", "arguments": {"url": "https://jobs.example/no-advert"}}),
     ));
+    requests.push((
+        "tools/call",
+        json!({"name": "record_application", "arguments": {"listing_id": 1}}),
+    ));
+    let completion = json!({"ref": {"type": "ref/prompt", "name": "draft_follow_up"}, "argument": {"name": "application", "value": "a"}});
+    requests.push(("completion/complete", completion));
     for uri in [
         "summary",
         "applications/1",

@@ -80,6 +80,24 @@ pub fn counted(records: &Value, member: &str, value: &str) -> usize {
         .count()
 }
 
+/// The members of both objects.
+pub fn merged(mut object: Value, more: Value) -> Value {
+    object
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
+    object
+}
+
+/// A file that a real program made.
+pub fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!(
+        "{}/fixtures/documents/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
+}
+
 /// Calls that succeed on the demo, in this order, and together use every tool of Postulo's.
 pub fn every_call() -> Vec<(&'static str, Value)> {
     let url = json!({"url": "https://jobs.example/roles/kettle-polisher"});
@@ -101,6 +119,44 @@ pub fn every_call() -> Vec<(&'static str, Value)> {
         ("get_cv", json!({"cv_id": 1})),
         ("get_cover_letter", json!({})),
         ("get_cover_letter", json!({"letter_id": 1})),
+        ("get_agenda", json!({})),
+        ("get_interview_brief", json!({"application_id": 1})),
+        ("list_follow_ups", json!({})),
+        ("list_offers", json!({})),
+        ("get_activity_report", json!({"since": "2020-01-01"})),
+        ("get_document", json!({})),
+        (
+            "get_document",
+            json!({"source": "upload", "document_id": 1}),
+        ),
+        (
+            "save_posting",
+            json!({"company_name": "Newco", "title": "Polisher"}),
+        ),
+        (
+            "decide_posting",
+            json!({"listing_id": 62, "decision": "discard", "reason": "pay"}),
+        ),
+        (
+            "record_application",
+            json!({"listing_id": 63, "applied_on": "yesterday"}),
+        ),
+        (
+            "schedule_interview",
+            json!({"application_id": 10, "starts_at": "2090-03-14T15:00"}),
+        ),
+        (
+            "reschedule_interview",
+            json!({"interview_id": 3, "starts_at": "2090-03-15T15:00"}),
+        ),
+        (
+            "record_interview_outcome",
+            json!({"interview_id": 10, "outcome": "done"}),
+        ),
+        (
+            "snooze_reminder",
+            json!({"reminder_id": 9, "due_at": "2090-03-14"}),
+        ),
         (
             "add_note",
             json!({"application_id": 1, "summary": "Rang them"}),

@@ -168,10 +168,10 @@ async fn the_same_words_later_or_at_another_time_are_a_new_note() {
     let clock = Clock::at("2027-03-10T10:00Z");
     let (_mock, agent) = clock.demo(Options::default(), &["--write"]).await;
     let result = async |more: Value| {
-        let mut note = json!({"application_id": 1, "summary": "Rang, no answer", "kind": "call"});
-        note.as_object_mut()
-            .unwrap()
-            .extend(more.as_object().unwrap().clone());
+        let note = merged(
+            json!({"application_id": 1, "summary": "Rang, no answer", "kind": "call"}),
+            more,
+        );
         agent.ok("add_note", note).await["result"].clone()
     };
     assert_eq!(result(json!({})).await, "saved");

@@ -123,6 +123,12 @@ fn token(report: &mut Report, me: &Me) {
             named.push(scope);
         }
     }
+    if !me.scopes.contains(&Scope::DocumentsRead) {
+        report.warn(
+            "scopes",
+            "without `documents:read`, the text of CVs and other files cannot be read.",
+        );
+    }
     let renew = ". Make a new token under Settings → API tokens.";
     match me
         .expires_at

@@ -11,7 +11,7 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-use crate::{Environment, Policy, Server, transport};
+use crate::{Environment, Policy, Server, sources::PDF_WORKER, transport};
 
 /// Lets an AI agent work on a job search: an MCP server for Postulo.
 ///
@@ -82,6 +82,12 @@ impl From<io::Error> for Stop {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == PDF_WORKER)
+    {
+        return postulo_match::run_pdf_worker();
+    }
     let cli = Cli::parse();
     let finished = tokio::runtime::Builder::new_current_thread()
         .enable_all()
@@ -128,7 +134,7 @@ async fn run(cli: Cli, environment: Environment) -> Result<ExitCode, Stop> {
 }
 
 const HOW_TO_START: &str = "An MCP client starts this program with POSTULO_URL and POSTULO_TOKEN set. \
-    To try it without Postulo: postulo-mcp --demo call list_applications";
+    To try it without Postulo: postulo-mcp --demo call get_agenda";
 
 /// Writes a line to stderr, which a client may have closed.
 pub(crate) fn tell(message: &str) {

@@ -41,6 +41,7 @@ codes! {
     ServerError = "server_error": "Postulo failed, or its answer has an unexpected shape.",
     Unsupported = "unsupported": "This Postulo is too old for the call.",
     TooLarge = "too_large": "An answer or a file is over its limit.",
+    Unreadable = "unreadable": "A file is a scan, encrypted, broken or of another format.",
     OutcomeUnknown = "outcome_unknown": "A write was sent but cannot be confirmed. It may still land.",
     Cancelled = "cancelled": "The client cancelled the call.",
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     object,
-    text::{FenceCode, clean_label, clean_prose},
+    text::{FenceCode, clean_label, clean_prose, is_joined_at},
 };
 
 /// A text is not begun in less room than this, unless nothing else would be shown.
@@ -33,8 +33,11 @@ pub struct Context<'a> {
 /// The text of a view, or of an error if even its smallest part would pass the ceiling.
 pub fn render(view: &View, context: &Context) -> Result<String, &'static str> {
     let ceiling = context.ceiling.min(CEILING);
-    let mut room = ceiling;
-    loop {
+    let aim = match view.0 {
+        Node::Aimed(_, bytes) => bytes.min(ceiling),
+        _ => ceiling,
+    };
+    let write = |room| {
         let mut writer = Writer {
             out: String::new(),
             context,
@@ -44,13 +47,25 @@ pub fn render(view: &View, context: &Context) -> Result<String, &'static str> {
             window: Window::OPEN,
         };
         writer.value("text", view);
-        // An object's short members are written even when the room is used up.
-        match writer.out.len().checked_sub(ceiling) {
-            None | Some(0) => return Ok(writer.out),
-            Some(_) if room == 0 => return Err(TOO_LARGE),
-            Some(excess) => room = room.saturating_sub(excess.max(ceiling / 16)),
+        writer.out
+    };
+    let roomy = write(aim);
+    if roomy.len() <= aim {
+        return Ok(roomy);
+    }
+    // Sections share the reply, and short members are written even when the room is used up.
+    // So look for the most room that each section can have.
+    let (mut fits, mut overflows, mut best) = (0, aim, None);
+    while overflows - fits > aim / 64 + 1 {
+        let room = fits.midpoint(overflows);
+        match write(room) {
+            text if text.len() <= aim => (fits, best) = (room, Some(text)),
+            _ => overflows = room,
         }
     }
+    Some(best.unwrap_or_else(|| write(0)))
+        .filter(|text| text.len() <= ceiling)
+        .ok_or(TOO_LARGE)
 }
 
 #[derive(Clone, Copy)]
@@ -99,6 +114,7 @@ impl Writer<'_> {
             }
             Node::Rows(rows) => self.rows(rows),
             Node::Part(part) => self.part(part),
+            Node::Aimed(view, _) => self.value(key, view),
             _ => {
                 let mut text = String::new();
                 self.inline(view, &mut text);
@@ -133,14 +149,16 @@ impl Writer<'_> {
                 parts.iter().for_each(|part| self.inline(part, text));
                 Ok(())
             }
-            Node::Absent | Node::Object(_) | Node::Rows(_) | Node::Part(_) => Ok(()),
+            Node::Absent | Node::Object(_) | Node::Rows(_) | Node::Part(_) | Node::Aimed(..) => {
+                Ok(())
+            }
         };
     }
 
     /// Writes each member with a comma after it. Short members are in every part.
     fn members(&mut self, members: &[(&'static str, View)]) {
         for (key, value) in members {
-            let extent = extent(value);
+            let extent = value.extent();
             if extent > 0
                 && (self.window.cut.is_some() || self.window.place + extent <= self.window.start)
             {
@@ -163,7 +181,7 @@ impl Writer<'_> {
         self.out.push('[');
         for item in items {
             let (place, before) = (self.window.place, self.out.len());
-            let after = place + 1 + extent(item);
+            let after = place + 1 + item.extent();
             if after > self.window.start {
                 self.window.place += 1;
                 self.value(key, item);
@@ -264,16 +282,15 @@ impl Writer<'_> {
         let place_of_next = self.out.len();
         self.splice(&part.object);
         if let Some(cut) = std::mem::replace(&mut self.window, Window::OPEN).cut {
-            let resumed =
-                |call: &View| object! { "next": call.clone().and(object! { "offset": cut }) };
+            let resumed = |call: &View, start| object! { "next": call.clone().and(object! { "offset": start + cut }) };
             let next = match &part.rest {
-                Rest::SameCall => resumed(self.context.call),
-                Rest::Resume(call) => resumed(call),
+                Rest::SameCall => resumed(self.context.call, 0),
+                Rest::Resume(call, start) => resumed(call, *start),
                 Rest::Elsewhere(call) => object! { "shortened": true, "next": call.clone() },
                 Rest::Nowhere => object! { "shortened": true },
             };
             self.insert(place_of_next, &next);
-        } else if part.offset > 0 && part.offset >= extent(&part.object) {
+        } else if part.offset > 0 && part.offset >= part.object.extent() {
             self.splice(&object! { "note": "That offset is past the end.".into_view() });
         }
         self.close('}');
@@ -315,24 +332,19 @@ impl Writer<'_> {
     }
 }
 
-/// How many places a view takes. Pages and parts keep to their own budgets, and take none.
-fn extent(view: &View) -> usize {
-    match &view.0 {
-        Node::Prose(text) => text.unmarked().len(),
-        Node::List(items) => items.iter().map(|item| 1 + extent(item)).sum(),
-        Node::Object(members) => members.iter().map(|(_, value)| extent(value)).sum(),
-        _ => 0,
-    }
-}
-
-/// Where to end a piece of at most `most` bytes: after a blank if one is near.
+/// Where to end a piece of at most `most` bytes: after a blank if one is near, and not inside an emoji.
 fn break_before(text: &str, most: usize) -> usize {
     if text.len() <= most {
         return text.len();
     }
     let end = text.floor_char_boundary(most);
-    let blank = text[..end]
-        .rfind([' ', '\n'])
-        .filter(|blank| end - blank < 80);
-    blank.map_or(end, |blank| blank + 1)
+    let mut near = (end.saturating_sub(80)..=end)
+        .rev()
+        .filter(|place| text.is_char_boundary(*place));
+    let after_blank = near
+        .clone()
+        .find(|place| text[..*place].ends_with([' ', '\n']));
+    after_blank
+        .or_else(|| near.find(|place| !is_joined_at(text, *place)))
+        .unwrap_or(end)
 }

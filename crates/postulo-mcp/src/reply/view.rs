@@ -35,6 +35,8 @@ pub(super) enum Node {
     Object(Vec<(&'static str, View)>),
     Rows(Box<Rows>),
     Part(Box<Part>),
+    /// A whole reply, and the bytes that it aims at.
+    Aimed(Box<View>, usize),
 }
 
 /// A page of a list, shown as `count`, `next` and `items`.
@@ -67,8 +69,8 @@ pub(super) struct Part {
 #[derive(Clone)]
 pub(super) enum Rest {
     SameCall,
-    /// A call whose reply starts with the same text, so that an offset carries over.
-    Resume(View),
+    /// A call whose reply has the same members, from this place on.
+    Resume(View, usize),
     Elsewhere(View),
     Nowhere,
 }
@@ -172,10 +174,28 @@ impl View {
         self.part(0, budget, rest)
     }
 
-    /// As [`shortened`](Self::shortened), when the reply to `call` has the same first text.
+    /// As [`shortened`](Self::shortened), when the reply to `call` has the same long members from
+    /// the place `start` on, so that it can take up where this leaves off.
     #[must_use]
-    pub fn resumable(self, budget: usize, call: View) -> Self {
-        self.part(0, budget, Rest::Resume(call))
+    pub fn resumable(self, call: View, start: usize) -> Self {
+        self.part(0, super::CEILING, Rest::Resume(call, start))
+    }
+
+    /// This object as a whole reply. Its largest sections are shortened until it is within `bytes`.
+    #[must_use]
+    pub fn aiming_at(self, bytes: usize) -> Self {
+        Self(Node::Aimed(Box::new(self), bytes))
+    }
+
+    /// How many places it takes: one for each list item, and one for each byte of prose.
+    /// Pages and parts keep to their own budgets, and take none.
+    pub fn extent(&self) -> usize {
+        match &self.0 {
+            Node::Prose(text) => text.unmarked().len(),
+            Node::List(items) => items.iter().map(|item| 1 + item.extent()).sum(),
+            Node::Object(members) => members.iter().map(|(_, value)| value.extent()).sum(),
+            _ => 0,
+        }
     }
 
     fn part(self, offset: usize, budget: usize, rest: Rest) -> Self {

@@ -1,6 +1,6 @@
 //! What a model is told once. Some clients keep only the first 512 characters, and none past 2,048.
 
-use crate::{Person, tools};
+use crate::{Person, Source, tools};
 
 pub fn write(person: &Person) -> String {
     let writes: Vec<_> = tools::offered(person)
@@ -19,6 +19,9 @@ pub fn write(person: &Person) -> String {
          A reply with `next` has more: call again with those arguments (on its `tool`, if it names one). \
          Times are in the person's zone; give local times without an offset."
     );
+    if Source::Postulo.is_on(person) {
+        text += " For the week, or today's date, start with get_agenda.";
+    }
     if !writes.is_empty() {
         text += &format!(
             " The write tools are {}. They name records by id, and a repeated call adds nothing. \

@@ -12,7 +12,9 @@ use crate::{
     arguments::Object,
     person::Call,
     reply::{CEILING, Code, Failure, Outcome, View, quoted},
-    sentence, tools,
+    sentence,
+    sources::postulo::Records,
+    tools,
 };
 
 const JSON: &str = "application/json";
@@ -22,6 +24,7 @@ pub struct Template {
     pub uri: &'static str,
     name: &'static str,
     tool: &'static str,
+    pub records: Records,
 }
 
 const TEMPLATES: &[Template] = &[
@@ -29,21 +32,25 @@ const TEMPLATES: &[Template] = &[
         uri: "postulo://applications/{application_id}",
         name: "application",
         tool: "get_application",
+        records: Records::Applications,
     },
     Template {
         uri: "postulo://listings/{listing_id}",
         name: "listing",
         tool: "get_listing",
+        records: Records::Postings,
     },
     Template {
         uri: "postulo://cvs/{cv_id}",
         name: "cv",
         tool: "get_cv",
+        records: Records::Cvs,
     },
     Template {
         uri: "postulo://letters/{letter_id}",
         name: "cover letter",
         tool: "get_cover_letter",
+        records: Records::Letters,
     },
 ];
 

@@ -1,7 +1,9 @@
 //! Where records come from.
 
+mod extractor;
 pub mod postulo;
 
+pub(crate) use self::extractor::{Extractor, PDF_WORKER};
 use crate::Person;
 
 /// What a tool, resource or prompt needs to be configured.

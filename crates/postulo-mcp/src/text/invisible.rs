@@ -53,6 +53,12 @@ pub fn remove_invisible(text: &str) -> Cow<'_, str> {
     kept.into()
 }
 
+/// Whether cleaning each side of this place alone could lose a joiner or a selector.
+pub fn is_joined_at(text: &str, place: usize) -> bool {
+    let (before, after) = text.split_at(place);
+    before.ends_with(is_suspect) || after.starts_with(is_suspect)
+}
+
 fn is_suspect(c: char) -> bool {
     match c {
         '\n' | '\t' | ' '..='~' => false,

@@ -5,8 +5,11 @@ mod imitation;
 mod invisible;
 mod markers;
 
-pub(crate) use self::markers::{FenceCode, fits_label};
 pub use self::{
     fold::{Words, fold},
     markers::{clean_label, clean_prose, strip_markers},
+};
+pub(crate) use self::{
+    invisible::is_joined_at,
+    markers::{FenceCode, fits_label},
 };

@@ -1,25 +1,38 @@
-//! Reading CVs.
+//! Reading CVs and files.
 
-use postulo_client::{documents::ListCvs, ids::CvId};
+use postulo_client::{
+    documents::{ListCvs, ListDocuments},
+    enums::DocumentSource,
+    ids::{CvId, DocumentId},
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Tool;
 use crate::{
-    arguments::Paging,
+    arguments::{Offset, Paging},
+    object,
     person::Call,
-    reply::{IntoView, Outcome},
+    reply::{Failure, IntoView, Outcome, prose},
     sources::postulo::Session,
     views,
 };
 
 pub fn tools() -> Vec<Tool> {
-    vec![Tool::new(
-        "get_cv",
-        "CVs",
-        "A CV's summary and headings; without an id, the CVs.",
-        cv,
-    )]
+    vec![
+        Tool::new(
+            "get_cv",
+            "CVs",
+            "A CV's summary and headings; without an id, the CVs.",
+            cv,
+        ),
+        Tool::new(
+            "get_document",
+            "Files",
+            "The text of a rendered or uploaded file, such as a full CV; without an id, the files.",
+            document,
+        ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,4 +53,48 @@ async fn cv(call: Call, WhichCv { cv_id, paging }: WhichCv) -> Outcome {
             )
             .into_view(),
     })
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct WhichFile {
+    source: Option<DocumentSource>,
+    document_id: Option<DocumentId>,
+    #[serde(flatten)]
+    offset: Offset,
+}
+
+async fn document(call: Call, which: WhichFile) -> Outcome {
+    let postulo = Session::open(&call).await?;
+    match (which.source, which.document_id) {
+        (Some(source), Some(id)) => {
+            let text = postulo.document(source.clone(), id).await?;
+            Ok(
+                object! { "source": &source, "document_id": id, "text": prose(&text) }
+                    .continued_from(which.offset.get()),
+            )
+        }
+        (None, Some(_)) => Err(Failure::invalid(
+            "Give `source` too: upload or rendered. The two reuse the same ids.",
+        )),
+        (source, None) => {
+            let paging = Paging::new(None, which.offset);
+            let page = postulo
+                .page(
+                    &ListDocuments {
+                        source,
+                        ..Default::default()
+                    },
+                    paging,
+                )
+                .await?;
+            let jobs = postulo
+                .jobs(page.items.iter().filter_map(|file| file.application_id))
+                .await;
+            Ok(paging
+                .rows(&page, |file| {
+                    views::documents::file(file).and(jobs.of(file.application_id))
+                })
+                .into_view())
+        }
+    }
 }

@@ -1,15 +1,25 @@
 //! The catalogue. The tool list, the gating, the instructions and the reference all derive from it.
 
+mod activity;
+mod agenda;
 mod applications;
+mod applying;
+mod briefing;
 mod captures;
 mod companies;
+mod deciding;
 mod documents;
+mod follow_ups;
+mod interview_brief;
 mod interviews;
+mod job;
 mod letters;
 mod notes;
+mod offers;
 mod overview;
 mod postings;
 mod reminders;
+mod scheduling;
 mod statuses;
 mod tool;
 mod written;
@@ -22,7 +32,11 @@ use crate::Person;
 
 static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     let families = [
-        overview::tools(),
+        agenda::tools(),
+        interview_brief::tools(),
+        follow_ups::tools(),
+        offers::tools(),
+        activity::tools(),
         applications::tools(),
         postings::tools(),
         companies::tools(),
@@ -33,6 +47,10 @@ static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         notes::tools(),
         statuses::tools(),
         captures::tools(),
+        overview::tools(),
+        applying::tools(),
+        deciding::tools(),
+        scheduling::tools(),
     ];
     let mut tools: Vec<_> = families.into_iter().flatten().collect();
     tools.sort_by_key(|tool| tool.kind);

@@ -1,8 +1,11 @@
-//! Reading, setting and finishing reminders.
+//! Reading, setting, moving and finishing reminders.
 
 use postulo_client::{
     ids::{ApplicationId, ReminderId},
-    reminders::{CompleteReminder, CreateReminder, ListReminders, NewReminder, Reminder},
+    reminders::{
+        CompleteReminder, CreateReminder, ListReminders, NewReminder, Reminder, ReminderPatch,
+        UpdateReminder,
+    },
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -17,7 +20,7 @@ use crate::{
     object,
     person::Call,
     reply::{Failure, IntoView, Outcome, Rows, View, weekday},
-    sources::postulo::{Cost, Session, Writer, no_such},
+    sources::postulo::{Cost, Explain, Session, Writer, no_such},
     views::schedule::{reminder, reminder_row},
 };
 
@@ -46,6 +49,15 @@ pub fn tools() -> Vec<Tool> {
             complete,
         )
         .writes(WriteKind::Reminders)
+        .idempotent(),
+        Tool::new(
+            "snooze_reminder",
+            "Move a reminder",
+            "Move an unfinished reminder to another time.",
+            snooze,
+        )
+        .writes(WriteKind::Reminders)
+        .destructive()
         .idempotent(),
     ]
 }
@@ -140,7 +152,55 @@ async fn complete(call: Call, Which { reminder_id: id }: Which) -> Outcome {
     saved(reply(&postulo, &done).await)
 }
 
-async fn unfinished(postulo: &Session<'_>) -> Result<Vec<Reminder>, Failure> {
+#[derive(Deserialize, JsonSchema)]
+struct Snooze {
+    reminder_id: ReminderId,
+    /// ISO date (09:00) or local time, or like "friday 14:00"
+    due_at: String,
+}
+
+async fn snooze(
+    call: Call,
+    Snooze {
+        reminder_id: id,
+        due_at,
+    }: Snooze,
+) -> Outcome {
+    let postulo = Writer::open(&call, id).await?;
+    let now = call.now();
+    let due_at = When::parse("due_at", &due_at, &now, Facing::Future)?.or_at(MORNING, &now);
+    let is_done = || {
+        Failure::invalid(
+            "That reminder is done, and Postulo does not move a done one. Set a new one with add_reminder.",
+        )
+    };
+    let before = stored(&postulo, id).await?;
+    if before.done_at.is_some() {
+        return Err(is_done());
+    }
+    if before.due_at == due_at {
+        return already_there(reply(&postulo, &before).await);
+    }
+    let body = ReminderPatch {
+        due_at: Some(Some(due_at)),
+        ..Default::default()
+    };
+    let find = async { Ok(Some(stored(&postulo, id).await?).filter(|now| now.due_at == due_at)) };
+    let moved = postulo
+        .commit(&UpdateReminder { id, body }, &[], find)
+        .await
+        .since_0_4()?;
+    if moved.due_at != due_at {
+        return Err(is_done());
+    }
+    saved(
+        reply(&postulo, &moved)
+            .await
+            .and(object! { "was": before.due_at }),
+    )
+}
+
+pub(super) async fn unfinished(postulo: &Session<'_>) -> Result<Vec<Reminder>, Failure> {
     postulo
         .all(&ListReminders {
             outstanding: Some(true),

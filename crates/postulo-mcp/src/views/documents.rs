@@ -1,6 +1,6 @@
-//! CVs and letters.
+//! CVs, letters and files.
 
-use postulo_client::documents::{Cv, CvDetail, Letter, LetterDetail};
+use postulo_client::documents::{Cv, CvDetail, Document, Letter, LetterDetail};
 
 use crate::{
     object,
@@ -20,7 +20,7 @@ pub fn cv_row(cv: &Cv) -> View {
 pub fn cv(cv: &CvDetail) -> View {
     let entries = cv.items.iter().map(|item| object! { "kind": &item.kind, "label": label(&item.label), "left_out": View::flag(!item.included) });
     cv_row(&cv.into()).and(object! {
-        "note": "Postulo gives only a CV's headings. Its full text is in rendered and uploaded files.",
+        "note": "Postulo gives only a CV's headings. get_document has the full text of rendered and uploaded ones.",
         "summary": prose(&cv.summary),
         "entries": View::list(entries),
     })
@@ -39,4 +39,17 @@ pub fn letter_row(letter: &Letter) -> View {
 
 pub fn letter(letter: &LetterDetail) -> View {
     letter_row(&letter.into()).and(object! { "body": prose(&letter.body) })
+}
+
+/// Its first two members are the arguments of `get_document`.
+pub fn file(document: &Document) -> View {
+    object! {
+        "source": &document.source,
+        "document_id": document.id,
+        "kind": &document.kind,
+        "name": label(&document.title),
+        "language": label(&document.language),
+        "created": day(document.created_at),
+        "damage": label(&document.damage),
+    }
 }

@@ -40,7 +40,7 @@ pub fn terms(listing: &Listing) -> View {
     }
 }
 
-fn facts(listing: &Listing) -> View {
+pub fn facts(listing: &Listing) -> View {
     name(listing).and(terms(listing)).and(object! {
         "closes": listing.closes_at,
         "noted": day(listing.noted_at),

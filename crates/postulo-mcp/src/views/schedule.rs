@@ -1,6 +1,11 @@
 //! Reminders, interviews and offers. In a list, each names the application that it belongs to.
 
-use postulo_client::{enums::Period, interviews::Interview, offers::Offer, reminders::Reminder};
+use postulo_client::{
+    enums::{ApplicationStatus, Period},
+    interviews::Interview,
+    offers::Offer,
+    reminders::Reminder,
+};
 
 use super::{ROW, applications};
 use crate::{
@@ -22,7 +27,8 @@ pub fn reminder_row(row: &Reminder, jobs: &Jobs) -> View {
     belonging(reminder(row), jobs, row.application_id)
 }
 
-pub fn interview(interview: &Interview) -> View {
+/// An interview without its notes.
+pub fn appointment(interview: &Interview) -> View {
     object! {
         "id": interview.id,
         "starts": interview.starts_at,
@@ -32,15 +38,19 @@ pub fn interview(interview: &Interview) -> View {
         "outcome": &interview.outcome,
         "location": label(&interview.location),
         "contact_ids": View::list(interview.contact_ids.iter().copied()),
-        "notes": prose(&interview.notes),
     }
+}
+
+pub fn interview(interview: &Interview) -> View {
+    appointment(interview).and(object! { "notes": prose(&interview.notes) })
 }
 
 pub fn interview_row(row: &Interview, jobs: &Jobs) -> View {
     belonging(interview(row), jobs, Some(row.application_id))
 }
 
-pub fn offer(offer: &Offer) -> View {
+/// What it pays, and when to answer.
+pub fn offer_in_brief(offer: &Offer) -> View {
     let by_other_period = object! { "amount": offer.base_amount.as_ref(), "per": &offer.period };
     let yearly = offer.period == Period::Year && offer.yearly_amount.is_some();
     let pay = object! { "id": offer.id, "yearly_amount": offer.yearly_amount.as_ref(), "currency": label(&offer.currency) };
@@ -49,8 +59,11 @@ pub fn offer(offer: &Offer) -> View {
     } else {
         by_other_period
     })
-    .and(object! {
-        "answer_by": offer.answer_by,
+    .and(object! { "answer_by": offer.answer_by })
+}
+
+pub fn offer(offer: &Offer) -> View {
+    offer_in_brief(offer).and(object! {
         "starts_on": offer.starts_on,
         "holidays": offer.holidays,
         "location": label(&offer.location),
@@ -59,6 +72,14 @@ pub fn offer(offer: &Offer) -> View {
         "benefits": prose(&offer.benefits),
         "notes": prose(&offer.notes),
     })
+}
+
+pub fn offer_row(row: &Offer, jobs: &Jobs, status: Option<&ApplicationStatus>) -> View {
+    belonging(
+        offer(row).and(object! { "status": status }),
+        jobs,
+        Some(row.application_id),
+    )
 }
 
 fn belonging(record: View, jobs: &Jobs, id: Option<postulo_client::ids::ApplicationId>) -> View {

@@ -15,10 +15,16 @@ pub struct Api {
 
 impl Api {
     pub fn start(applications: usize) -> Result<Self> {
-        let demo = Demo::new(Options {
+        Self::with(Options {
             applications,
-            hourly_limit: None,
             ..Options::default()
+        })
+    }
+
+    pub fn with(options: Options) -> Result<Self> {
+        let demo = Demo::new(Options {
+            hourly_limit: None,
+            ..options
         });
         let runtime = runtime::Builder::new_current_thread()
             .enable_all()

@@ -38,6 +38,19 @@ pub const CASES: &[Case] = &[
     read("list_reminders", |_, _| json!({"outstanding_only": true})),
     read("get_cv", |_, _| json!({"cv_id": 1})),
     read("get_cover_letter", |_, _| json!({"letter_id": 1})),
+    read("get_agenda", |_, _| json!({})),
+    read(
+        "get_interview_brief",
+        |_, _| json!({"company": "Aperture Kettle"}),
+    ),
+    read("list_follow_ups", |_, _| json!({})),
+    read("list_offers", |_, _| json!({})),
+    read("get_activity_report", |_, _| json!({"since": "2020-01-01"})),
+    read("get_document (the list)", |_, _| json!({})),
+    read(
+        "get_document (a PDF)",
+        |_, _| json!({"source": "rendered", "document_id": 1}),
+    ),
     read("preview_posting", advert),
     write(
         "add_note",
@@ -54,6 +67,34 @@ pub const CASES: &[Case] = &[
         |_, n| json!({"name": format!("Draft {n}"), "body": format!("Dear team {n},\n\nI would like to apply.")}),
     ),
     write("capture_posting", advert),
+    write("snooze_reminder", |demo, n| {
+        with(unfinished_reminder(demo, n), "due_at", "tomorrow")
+    }),
+    write(
+        "save_posting",
+        |_, n| json!({"company_name": format!("Newco {n}"), "title": "Editor"}),
+    ),
+    write("decide_posting", |demo, n| {
+        let posting = demo.post(
+            "/listings",
+            json!({"company_name": "Newco", "title": format!("Writer {n}")}),
+        );
+        json!({"listing_id": posting["id"], "decision": "shortlist"})
+    }),
+    write(
+        "record_application",
+        |_, n| json!({"company_name": "Newco", "title": format!("Reader {n}")}),
+    ),
+    write(
+        "schedule_interview",
+        |_, n| json!({"application_id": application(n), "starts_at": "2090-03-14T15:00"}),
+    ),
+    write("reschedule_interview", |demo, n| {
+        with(interview(demo, n), "starts_at", "2091-01-02T10:00")
+    }),
+    write("record_interview_outcome", |demo, n| {
+        with(interview(demo, n), "outcome", "done")
+    }),
 ];
 
 const fn read(label: &'static str, arguments: Arguments) -> Case {
@@ -117,6 +158,17 @@ fn unfinished_reminder(demo: &Demo, repetition: usize) -> Value {
         "due_at": "2030-01-01T09:00:00Z",
     });
     json!({"reminder_id": demo.post("/reminders", reminder)["id"]})
+}
+
+fn interview(demo: &Demo, repetition: usize) -> Value {
+    let interview =
+        json!({"application_id": application(repetition), "starts_at": "2091-01-01T09:00:00Z"});
+    json!({"interview_id": demo.post("/interviews", interview)["id"]})
+}
+
+fn with(mut arguments: Value, name: &str, value: &str) -> Value {
+    arguments[name] = value.into();
+    arguments
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod baseline;
 mod cases;
 mod report;
 mod session;
+mod tasks;
 mod tools;
 
 use std::path::PathBuf;
@@ -19,6 +20,8 @@ pub enum Section {
     Baseline,
     /// Time, reply size and API requests of every tool.
     Tools,
+    /// A person's questions, against an API with latency.
+    Tasks,
 }
 
 /// What to measure.
@@ -52,6 +55,7 @@ impl Bench {
             match section {
                 Section::Baseline => baseline::run(self),
                 Section::Tools => tools::run(self),
+                Section::Tasks => tasks::run(self),
             }
             .with_context(|| format!("in section {section:?}"))?;
         }

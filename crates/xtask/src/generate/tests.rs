@@ -27,7 +27,7 @@ fn a_newer_description_generates() {
     company["properties"]["rank"] =
         json!({"anyOf": [{"type": "integer", "exclusiveMinimum": 0}, {"type": "null"}]});
     company["properties"]["extra"] = json!({"type": "object", "additionalProperties": true});
-    let code = &generate(snapshot, &overlay).unwrap()["applications.rs"];
+    let code = &generate(snapshot, &overlay).unwrap()["listings.rs"];
     for line in [
         "/// A company. ` not rust `",
         "/// Its type",

@@ -1,21 +1,26 @@
 //! What is kept about an account between calls.
 
 use std::{
+    hash::RandomState,
     path::PathBuf,
     sync::{Arc, Mutex},
 };
 
 use jiff::Timestamp;
 use postulo_client::{
-    Client, Instance, SettingError, Token, account::Me, applications::ListingRef,
+    Client, Instance, SettingError, Token, Untrusted, account::Me, applications::ListingRef,
     ids::ApplicationId,
 };
 use tokio::sync::Semaphore;
 
-use super::WriteLimits;
+use super::{
+    WriteLimits,
+    choices::{Choice, Records},
+};
 use crate::{WriteKinds, cache::Cache, lock};
 
 const REQUESTS_AT_ONCE: usize = 32;
+const TEXT_BYTES_KEPT: usize = 16 << 20;
 const NAMES_KEPT: usize = 40_000;
 
 #[derive(Clone)]
@@ -58,6 +63,12 @@ pub struct SignIn {
     pub names: Cache<ApplicationId, (Timestamp, ListingRef)>,
     /// The idempotency keys of captures whose outcome is unknown, by address.
     pub capture_keys: Cache<String, String>,
+    /// When each `again: true` write was sent, and how many records of its job there were then.
+    pub attempts: Cache<u64, (Timestamp, usize)>,
+    /// The text of files, by a hash of their bytes.
+    pub texts: Cache<u64, Untrusted>,
+    pub choices: Cache<Records, (Timestamp, Arc<[Choice]>)>,
+    pub hasher: RandomState,
 }
 
 impl Account {
@@ -99,6 +110,10 @@ impl Account {
             me: tokio::sync::Mutex::default(),
             names: Cache::new(NAMES_KEPT),
             capture_keys: Cache::new(200),
+            attempts: Cache::new(200),
+            texts: Cache::new(TEXT_BYTES_KEPT),
+            choices: Cache::new(8),
+            hasher: RandomState::new(),
         };
         Ok(current.insert(Arc::new(fresh)).clone())
     }

@@ -165,9 +165,22 @@ pub fn no_such(record: &'static str, id: impl IntoView, list: &'static str) -> F
 pub trait Explain: Sized {
     /// For a record that was named by its id, and the tool that lists such records.
     fn naming(self, record: &'static str, id: impl IntoView, list: &'static str) -> Self;
+
+    /// For a route that came with Postulo 0.4.
+    fn since_0_4(self) -> Self;
 }
 
 impl<T> Explain for Result<T, Failure> {
+    fn since_0_4(self) -> Self {
+        self.map_err(|failure| match failure.status {
+            Some(404 | 405) => Failure::new(
+                Code::Unsupported,
+                "This Postulo is too old for that: it came with 0.4.",
+            ),
+            _ => failure,
+        })
+    }
+
     fn naming(self, record: &'static str, id: impl IntoView, list: &'static str) -> Self {
         self.map_err(|failure| match failure.code {
             Code::NotFound => no_such(record, id, list),

@@ -45,6 +45,16 @@ impl Jobs {
     }
 }
 
+impl From<&[Application]> for Jobs {
+    fn from(rows: &[Application]) -> Self {
+        Self(
+            rows.iter()
+                .map(|row| (row.id, row.listing.clone()))
+                .collect(),
+        )
+    }
+}
+
 impl From<&ApplicationDetail> for Jobs {
     fn from(application: &ApplicationDetail) -> Self {
         Self([(application.id, application.listing.clone())].into())
@@ -83,47 +93,57 @@ impl Session<'_> {
             .insert(id, (self.call.instant(), listing.clone()), 1);
     }
 
-    /// Finds names in as few requests as it can. One that cannot be read is left out.
+    /// The names behind ids. One that cannot be read is left out.
     pub async fn jobs(&self, ids: impl IntoIterator<Item = ApplicationId>) -> Jobs {
-        let mut wanted: HashSet<_> = ids.into_iter().collect();
-        let mut jobs = Jobs::default();
-        self.recall(&mut wanted, &mut jobs);
-        let everything = ListApplications::default();
-        if wanted.len() > 1
-            && let Ok(first) = self.read(&everything.window(0, MAX_PAGE)).await
-        {
-            self.remember_all(&first.items);
-            self.recall(&mut wanted, &mut jobs);
+        let (now, mut jobs, mut unknown) = (self.call.instant(), HashMap::new(), HashSet::new());
+        for id in ids {
+            match self.sign_in.names.get(&id) {
+                Some((read_at, listing)) if now.duration_since(read_at) < NAME_LIFETIME => {
+                    drop(jobs.insert(id, listing))
+                }
+                _ => drop(unknown.insert(id)),
+            }
+        }
+        jobs.extend(
+            self.applications_by_id(unknown)
+                .await
+                .into_iter()
+                .map(|row| (row.id, row.listing)),
+        );
+        Jobs(jobs)
+    }
+
+    /// Reads these applications through pages or one by one, whichever takes fewer requests.
+    pub async fn applications_by_id(&self, mut wanted: HashSet<ApplicationId>) -> Vec<Application> {
+        let mut found = Vec::new();
+        let mut take = |rows: Vec<Application>, wanted: &mut HashSet<_>| {
+            self.remember_all(&rows);
+            found.extend(rows.into_iter().filter(|row| wanted.remove(&row.id)));
+        };
+        if wanted.len() > 1 {
+            let everything = ListApplications::default();
+            let Ok(first) = self.read(&everything.window(0, MAX_PAGE)).await else {
+                return found;
+            };
             let offsets = (MAX_PAGE..first.count).step_by(MAX_PAGE);
+            take(first.items, &mut wanted);
             if offsets.len() < wanted.len() {
                 let windows: Vec<_> = offsets
                     .map(|offset| everything.window(offset, MAX_PAGE))
                     .collect();
-                let pages = join_all(windows.iter().map(|window| self.read(window))).await;
-                pages
-                    .iter()
+                for page in join_all(windows.iter().map(|window| self.read(window)))
+                    .await
+                    .into_iter()
                     .flatten()
-                    .for_each(|page| self.remember_all(&page.items));
-                self.recall(&mut wanted, &mut jobs);
-                return jobs;
+                {
+                    take(page.items, &mut wanted);
+                }
+                return found;
             }
-        } else if wanted.len() > 1 {
-            return jobs;
         }
-        join_all(wanted.iter().map(|id| self.application(*id))).await;
-        self.recall(&mut wanted, &mut jobs);
-        jobs
-    }
-
-    fn recall(&self, wanted: &mut HashSet<ApplicationId>, jobs: &mut Jobs) {
-        let now = self.call.instant();
-        wanted.retain(|id| match self.sign_in.names.get(id) {
-            Some((read_at, listing)) if now.duration_since(read_at) < NAME_LIFETIME => {
-                jobs.0.insert(*id, listing);
-                false
-            }
-            _ => true,
-        });
+        let details = join_all(wanted.iter().map(|id| self.application(*id))).await;
+        found.extend(details.iter().flatten().map(Application::from));
+        found
     }
 
     /// The application that a read names by id or by company. Among several at the company,

@@ -1,6 +1,7 @@
 //! A person's Postulo account.
 
 mod account;
+mod choices;
 mod demo;
 mod explain;
 mod jobs;
@@ -10,6 +11,7 @@ mod writer;
 
 pub(crate) use self::{
     account::{Account, TokenSource},
+    choices::Records,
     demo::start_demo,
     explain::{Explain, missing_scope, no_such},
     jobs::Jobs,

@@ -1,6 +1,7 @@
 //! The one way to write to Postulo: once, within limits, and saying only what is known.
 
 use std::{
+    fmt::Debug,
     hash::{BuildHasher, Hash, RandomState},
     ops::Deref,
 };
@@ -130,6 +131,24 @@ impl<'a> Writer<'a> {
 
     pub fn forget_capture_key(&self, address: &str) {
         self.sign_in.capture_keys.remove(&address.into());
+    }
+
+    /// Whether a write with `again: true` has itself been made just now, given how many records
+    /// of its job exist. If this process has not seen it, more than one means that another did.
+    pub fn is_repeat(&self, write: &impl Debug, records: usize) -> bool {
+        let (key, now) = (
+            self.sign_in.hasher.hash_one(format!("{write:?}")),
+            self.call.instant(),
+        );
+        let earlier = self
+            .sign_in
+            .attempts
+            .get(&key)
+            .filter(|(sent_at, _)| now.duration_since(*sent_at) <= WINDOW);
+        if earlier.is_none() {
+            self.sign_in.attempts.insert(key, (now, records), 1);
+        }
+        records > earlier.map_or(1, |(_, records)| records)
     }
 
     fn allowance(&self, cost: Cost) -> (&Allowance, &'static str, &'static str) {

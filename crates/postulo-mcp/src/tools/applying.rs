@@ -1,0 +1,334 @@
+//! Recording an application.
+
+use postulo_client::{
+    applications::{ApplicationDetail, CreateApplication, NewApplication},
+    enums::{ApplicationStatus, Channel, ListingState},
+    ids::{ApplicationId, CompanyId, ContactId, ListingId},
+    listings::{ApplicationFields, ApplyToListing, Listing, ListingDetail, NewListing},
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Tool,
+    job::{JOBS, Known, Terms, differences, duplicate, has_name},
+    written::{already_there, is_recent, saved},
+};
+use crate::{
+    WriteKind,
+    arguments::{Facing, When},
+    object,
+    person::Call,
+    reply::{Code, Failure, Outcome, View, weekday},
+    sentence,
+    sources::postulo::{Cost, Session, Writer},
+    views,
+};
+
+pub fn tools() -> Vec<Tool> {
+    let description = "Record an application, to a saved posting (listing_id) or by company_name and title. It looks for the same job first, and cannot be edited or removed.";
+    vec![
+        Tool::new(
+            "record_application",
+            "Record an application",
+            description,
+            record,
+        )
+        .writes(WriteKind::Applications),
+    ]
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+struct Arguments {
+    listing_id: Option<ListingId>,
+    #[schemars(length(max = 200))]
+    company_name: Option<String>,
+    #[schemars(length(max = 250))]
+    title: Option<String>,
+    /// If not today: YYYY-MM-DD, "yesterday" or a weekday
+    applied_on: Option<String>,
+    #[schemars(extend("default" = "applied"))]
+    status: Option<ApplicationStatus>,
+    channel: Option<Channel>,
+    /// 1 low, 2 normal, 3 high
+    #[schemars(range(min = 1, max = 3))]
+    priority: Option<i64>,
+    /// YYYY-MM-DD
+    deadline: Option<String>,
+    #[schemars(length(max = 50))]
+    tags: Option<Vec<String>>,
+    /// A contact's id
+    referred_by_id: Option<ContactId>,
+    /// A company's id
+    through_agency_id: Option<CompanyId>,
+    #[serde(flatten)]
+    terms: Terms,
+    /// Record it although the same job exists
+    again: Option<bool>,
+}
+
+impl Arguments {
+    fn fields(&self, call: &Call) -> Result<ApplicationFields, Failure> {
+        let now = call.now();
+        let date = |name, text: &Option<String>, facing| {
+            Ok::<_, Failure>(
+                When::optional(name, text.as_deref(), &now, facing)?.map(|when| when.date),
+            )
+        };
+        let applied_on = date("applied_on", &self.applied_on, Facing::Past)?;
+        if let Some(ahead) = applied_on.filter(|date| *date > now.date()) {
+            return Err(Failure::invalid(sentence![
+                "`applied_on` is ",
+                ahead,
+                ", but today is ",
+                now.date(),
+                ". For one not yet sent, use `status: draft`."
+            ]));
+        }
+        Ok(ApplicationFields {
+            // Postulo dates a given day at noon, which this morning would be in the future.
+            applied_on: applied_on.filter(|date| *date != now.date()),
+            deadline: date("deadline", &self.deadline, Facing::Future)?,
+            status: self.status.clone(),
+            channel: self.channel.clone(),
+            priority: self.priority,
+            tags: self.tags.clone(),
+            referred_by_id: self.referred_by_id,
+            through_agency_id: self.through_agency_id,
+        })
+    }
+
+    /// The application, and the given fields that neither it nor its posting has.
+    fn reply(&self, application: &ApplicationDetail, mut unsaved: Vec<&'static str>) -> View {
+        let dropped = [
+            (
+                "applied_on",
+                self.applied_on.is_some() && application.applied_at.is_none(),
+            ),
+            (
+                "referred_by_id",
+                self.referred_by_id.is_some() && application.referred_by_id.is_none(),
+            ),
+            (
+                "through_agency_id",
+                self.through_agency_id.is_some() && application.through_agency_id.is_none(),
+            ),
+        ];
+        unsaved.extend(
+            dropped
+                .into_iter()
+                .filter_map(|(field, dropped)| dropped.then_some(field)),
+        );
+        let note = (!unsaved.is_empty())
+            .then_some("Those fields can be set only in Postulo itself, at the link.");
+        let more = object! { "weekday": application.applied_at.map(weekday), "not_saved": View::list(unsaved), "note": note };
+        views::applications::head(application).and(more)
+    }
+}
+
+async fn record(call: Call, arguments: Arguments) -> Outcome {
+    let (company, title) = (
+        arguments.company_name.as_deref().unwrap_or_default(),
+        arguments.title.as_deref().unwrap_or_default(),
+    );
+    if arguments.listing_id.is_none() && (company.is_empty() || title.is_empty()) {
+        return Err(Failure::invalid(
+            "Give `listing_id`, or both `company_name` and `title`.",
+        ));
+    }
+    let postulo = Writer::open(&call, JOBS).await?;
+    let (fields, mut job) = (
+        arguments.fields(&call)?,
+        arguments.terms.posting(company, title, &call.now())?,
+    );
+    let again = arguments.again.unwrap_or(false);
+
+    if let Some(id) = arguments.listing_id {
+        let posting = postulo.listing(id).await?;
+        let postings = [Listing::from(&posting)];
+        if !again && !is_undecided(&postings[0]) {
+            return Err(duplicate(&postulo, &postings).await);
+        }
+        if again && let Some(made) = made_just_now(&postulo, &arguments, &fields, &postings).await?
+        {
+            return already_there(arguments.reply(&made, differences(&job, &posting)));
+        }
+        return apply(&postulo, &arguments, fields, &job, posting).await;
+    }
+
+    let known = Known::find(&postulo, &job).await?;
+    if again
+        && let Some(made) = made_just_now(&postulo, &arguments, &fields, &known.postings).await?
+    {
+        return already_there(arguments.reply(&made, Vec::new()));
+    }
+    let applied = known
+        .postings
+        .iter()
+        .any(|posting| !posting.application_ids.is_empty());
+    // With `again`, a shared address alone is not enough: it may be a page of many jobs.
+    let same_name = has_name(&job);
+    let undecided: Vec<_> = known
+        .postings
+        .iter()
+        .filter(|posting| is_undecided(posting) && (!again || same_name(posting)))
+        .collect();
+    match undecided.as_slice() {
+        _ if applied && !again => return Err(duplicate(&postulo, &known.postings).await),
+        [] if !known.postings.is_empty() && !again => {
+            return Err(duplicate(&postulo, &known.postings).await);
+        }
+        [] => {}
+        [only] => {
+            return apply(
+                &postulo,
+                &arguments,
+                fields,
+                &job,
+                postulo.listing(only.id).await?,
+            )
+            .await;
+        }
+        several => {
+            let candidates = View::list(
+                several
+                    .iter()
+                    .take(10)
+                    .map(|posting| views::listings::row(posting)),
+            );
+            return Err(Failure::new(
+                Code::Ambiguous,
+                "Several saved postings are this job. Call again with one `listing_id`.",
+            )
+            .with(object! { "candidates": candidates }));
+        }
+    }
+
+    let companies = known.adopt_company(&postulo, &mut job).await?;
+    let find = async {
+        newer_than(
+            &postulo,
+            &known.postings,
+            &Known::find(&postulo, &job).await?.postings,
+        )
+        .await
+    };
+    let made = postulo
+        .commit(
+            &CreateApplication {
+                body: with_posting(fields, job.clone()),
+            },
+            &[Cost::NewRecord],
+            find,
+        )
+        .await?;
+    saved(
+        arguments
+            .reply(&made, Vec::new())
+            .and(object! { "posting_created": true })
+            .and(companies.report(made.listing.company.id)),
+    )
+}
+
+async fn apply(
+    postulo: &Writer<'_>,
+    arguments: &Arguments,
+    body: ApplicationFields,
+    job: &NewListing,
+    posting: ListingDetail,
+) -> Outcome {
+    let id = posting.id;
+    let find = async {
+        newer_than(
+            postulo,
+            &[(&posting).into()],
+            &[(&postulo.listing(id).await?).into()],
+        )
+        .await
+    };
+    let made = postulo
+        .commit(&ApplyToListing { id, body }, &[Cost::NewRecord], find)
+        .await?;
+    saved(
+        arguments
+            .reply(&made, differences(job, &posting))
+            .and(object! { "used_saved_posting": true }),
+    )
+}
+
+fn is_undecided(posting: &Listing) -> bool {
+    matches!(posting.state, ListingState::New | ListingState::Shortlisted)
+}
+
+fn application_ids(postings: &[Listing]) -> Vec<ApplicationId> {
+    postings
+        .iter()
+        .flat_map(|posting| posting.application_ids.iter().copied())
+        .collect()
+}
+
+/// An application that the postings have now and did not have before.
+async fn newer_than(
+    postulo: &Session<'_>,
+    before: &[Listing],
+    now: &[Listing],
+) -> Result<Option<ApplicationDetail>, Failure> {
+    let before = application_ids(before);
+    match application_ids(now)
+        .into_iter()
+        .filter(|id| !before.contains(id))
+        .max()
+    {
+        Some(id) => postulo.application(id).await.map(Some),
+        None => Ok(None),
+    }
+}
+
+/// `again` allows a second record, but not a third because the call was repeated.
+async fn made_just_now(
+    postulo: &Writer<'_>,
+    arguments: &Arguments,
+    fields: &ApplicationFields,
+    postings: &[Listing],
+) -> Result<Option<ApplicationDetail>, Failure> {
+    if !postulo.is_repeat(arguments, application_ids(postings).len()) {
+        return Ok(None);
+    }
+    let now = postulo.call.now();
+    Ok(newer_than(postulo, &[], postings).await?.filter(|newest| {
+        let applied_on = newest
+            .applied_at
+            .map(|time| now.time_zone().to_datetime(time).date());
+        is_recent(newest.created_at, now.timestamp())
+            && newest.status == fields.status.clone().unwrap_or(ApplicationStatus::Applied)
+            && newest.channel == fields.channel
+            && applied_on.is_none_or(|date| date == fields.applied_on.unwrap_or(now.date()))
+    }))
+}
+
+fn with_posting(fields: ApplicationFields, job: NewListing) -> NewApplication {
+    NewApplication {
+        applied_on: fields.applied_on,
+        channel: fields.channel,
+        deadline: fields.deadline,
+        priority: fields.priority,
+        referred_by_id: fields.referred_by_id,
+        status: fields.status,
+        tags: fields.tags,
+        through_agency_id: fields.through_agency_id,
+        closes_at: job.closes_at,
+        company_wikidata: job.company_wikidata,
+        description: job.description,
+        description_format: job.description_format,
+        employment_type: job.employment_type,
+        location: job.location,
+        remote_type: job.remote_type,
+        salary_currency: job.salary_currency,
+        salary_max: job.salary_max,
+        salary_min: job.salary_min,
+        salary_period: job.salary_period,
+        source: job.source,
+        url: job.url,
+        ..NewApplication::new(job.company_name, job.title)
+    }
+}
