@@ -10,7 +10,7 @@ use std::{
 };
 
 use clap::Parser;
-use postulo_mcp::{Environment, Server, cli::Cli};
+use postulo_mcp::{Environment, Server, Setup, cli::Cli};
 use rmcp::ServiceExt;
 use serde_json::{Value, json};
 use tokio::{
@@ -118,7 +118,13 @@ impl Agent {
         environment.program = program::binary().into();
         adjust(&mut environment);
         let cli = Cli::parse_from(["postulo-mcp"].iter().chain(arguments));
-        let server = Server::new(cli.policy.person(&environment).await.unwrap());
+        let server = Server::new(
+            Setup::new(cli.policy, environment)
+                .unwrap()
+                .owner()
+                .await
+                .unwrap(),
+        );
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         tokio::spawn(async { server.serve(theirs).await.unwrap().waiting().await });
         let (output, input) = tokio::io::split(ours);

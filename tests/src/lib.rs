@@ -4,4 +4,5 @@ pub mod agent;
 pub mod contract;
 pub mod marks;
 pub mod mock;
+pub mod port;
 pub mod program;

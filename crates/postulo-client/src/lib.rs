@@ -22,7 +22,7 @@ pub use crate::{
     error::{ConnectFault, Error},
     figures::{EndingRow, Endings, FunnelStage, Insights, InsightsRow},
     generated::*,
-    instance::{Instance, SettingError, Token, setting},
+    instance::{Instance, SettingError, Token, is_loopback, setting},
     operation::{Operation, Paged, Read, Request},
     page::{MAX_PAGE, Page, all_pages},
     problem::{FieldError, Problem},

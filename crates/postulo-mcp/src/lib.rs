@@ -5,9 +5,11 @@
 
 mod allowance;
 pub mod arguments;
+mod audit;
 mod cache;
 pub mod cli;
 mod person;
+mod private;
 pub mod reply;
 mod server;
 mod settings;
@@ -23,7 +25,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use crate::{
     person::{Clock, Person},
     server::Server,
-    settings::{Environment, Policy},
+    settings::{Environment, Policy, Setup},
     sources::Source,
     write_kind::{WriteKind, WriteKinds},
 };

@@ -8,17 +8,22 @@ use std::{
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 use postulo_client::SettingError;
 use tokio::time::Instant;
+use tokio_util::task::TaskTracker;
 
 use crate::{
     WriteKinds,
+    allowance::Allowance,
+    audit::AuditLog,
     sources::{Extractor, postulo::Account},
 };
 
 /// Tells the time. Tests bring their own.
 pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
 
-/// One person's sources and permissions. Nothing in it is shared with another person.
+/// One person's sources and permissions. No record, cache or limit in it is another person's too.
 pub struct Person {
+    /// Their name in the users file, if they come from one.
+    pub(crate) name: Option<String>,
     /// A wrong setting is kept, so that each call can explain it.
     pub(crate) postulo: Option<Result<Account, SettingError>>,
     pub(crate) writes: WriteKinds,
@@ -26,6 +31,10 @@ pub struct Person {
     pub(crate) clock: Clock,
     pub(crate) patience: Duration,
     pub(crate) extractor: Extractor,
+    /// The rate limit.
+    pub(crate) calls: Allowance,
+    pub(crate) audit: Option<Arc<AuditLog>>,
+    pub(crate) writing: TaskTracker,
 }
 
 impl Person {

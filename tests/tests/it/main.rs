@@ -2,6 +2,7 @@
 
 mod agenda;
 mod arguments;
+mod audit;
 mod briefings;
 mod canary;
 mod cleaning;
@@ -11,6 +12,9 @@ mod connection;
 mod documents;
 mod lifecycle;
 mod long_replies;
+mod oauth;
+mod people;
+mod port;
 mod reads;
 mod recording;
 mod snapshots;

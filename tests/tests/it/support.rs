@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use jiff::{SignedDuration, Timestamp};
 pub use postulo_demo::{Fault, Options, TOKEN, Version};
-pub use postulo_tests::{agent::Agent, marks::*, mock::Mock, program::*};
+pub use postulo_tests::{agent::Agent, marks::*, mock::Mock, port::*, program::*};
 pub use serde_json::{Value, json};
 
 pub async fn demo(arguments: &[&str]) -> (Mock, Agent) {
@@ -178,4 +178,32 @@ pub fn every_call() -> Vec<(&'static str, Value)> {
         ("capture_posting", url.clone()),
         ("capture_posting", url),
     ]
+}
+
+/// A temporary folder with these files.
+pub fn folder<'a>(
+    files: impl IntoIterator<Item = (&'a str, impl AsRef<[u8]>)>,
+) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+    folder
+}
+
+pub fn inside(folder: &tempfile::TempDir, name: &str) -> String {
+    folder.path().join(name).to_str().unwrap().into()
+}
+
+/// Waits for something that another process brings about.
+pub async fn until(mut condition: impl FnMut() -> bool) {
+    for _ in 0..6_000 {
+        if condition() {
+            return;
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+    }
+    panic!("it never happened");
 }

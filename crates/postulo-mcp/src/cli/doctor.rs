@@ -1,13 +1,13 @@
 //! `postulo-mcp doctor`: each check, and for each failure its fix.
 
-use std::{process::ExitCode, sync::Arc};
+use std::{path::Path, process::ExitCode, sync::Arc};
 
 use jiff::SignedDuration;
 use postulo_client::{account::Me, enums::Scope};
 
 use super::{Stop, connection::Connection, print};
 use crate::{
-    Person, Server,
+    Person, Server, Setup,
     person::Call,
     reply::{CEILING, IntoView, View, day, label, quoted},
     sentence,
@@ -51,10 +51,27 @@ impl Report {
     }
 }
 
-pub async fn examine(person: Person) -> Result<ExitCode, Stop> {
-    let report = check(Arc::new(person)).await?;
-    print(&report.lines.join("\n"))?;
-    Ok(if report.failed {
+pub async fn examine(setup: &Setup, users: Option<&Path>) -> Result<ExitCode, Stop> {
+    let people = match users {
+        Some(file) => setup
+            .users(file)
+            .await
+            .map_err(Stop::usage)?
+            .into_iter()
+            .map(|user| user.person)
+            .collect(),
+        None => vec![Arc::new(setup.owner().await?)],
+    };
+    let mut failed = false;
+    for person in people {
+        if let Some(name) = &person.name {
+            print(&format!("user {name:?}"))?;
+        }
+        let report = check(person).await?;
+        print(&report.lines.join("\n"))?;
+        failed |= report.failed;
+    }
+    Ok(if failed {
         ExitCode::FAILURE
     } else {
         ExitCode::SUCCESS

@@ -3,15 +3,20 @@
 mod call;
 mod connection;
 mod doctor;
+mod serve;
 
 use std::{
-    io::{self, IsTerminal, Write as _},
+    io::{self, Write as _},
     process::ExitCode,
 };
 
 use clap::{Parser, Subcommand};
 
-use crate::{Environment, Policy, Server, sources::PDF_WORKER, transport};
+use crate::{
+    Environment, Policy, Server, Setup,
+    sources::PDF_WORKER,
+    transport::{Listening, Transport},
+};
 
 /// Lets an AI agent work on a job search: an MCP server for Postulo.
 ///
@@ -29,7 +34,7 @@ pub struct Cli {
     #[command(flatten)]
     pub policy: Policy,
     #[command(flatten)]
-    listening: transport::Listening,
+    listening: Listening,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -106,35 +111,44 @@ pub fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli, environment: Environment) -> Result<ExitCode, Stop> {
-    let person = cli.policy.person(&environment).await?;
-    if !matches!(cli.command, Some(Command::Doctor)) {
-        person
-            .warnings()
-            .iter()
-            .for_each(|warning| tell(&format!("warning: {warning}")));
+    let Cli {
+        policy,
+        listening,
+        command,
+    } = cli;
+    if command.is_none() && listening.transport != Transport::Stdio {
+        return serve::on_a_port(&listening, policy, environment)
+            .await
+            .map(|()| ExitCode::SUCCESS);
     }
-    match cli.command {
+    let setup = Setup::new(policy, environment).map_err(Stop::usage)?;
+    match (&command, &listening.users) {
+        (Some(Command::Doctor), users) => return doctor::examine(&setup, users.as_deref()).await,
+        (_, Some(_)) => {
+            return Err(Stop::usage(
+                "--users goes with --transport streamable-http or sse, or with `doctor`.",
+            ));
+        }
+        _ => {}
+    }
+    let person = setup.owner().await?;
+    warn(person.warnings());
+    match command {
         Some(Command::Call { tool, arguments }) => {
             call::call(Server::new(person), tool, arguments).await
         }
         Some(Command::Tools) => call::list(Server::new(person)).await,
-        Some(Command::Doctor) => doctor::examine(person).await,
-        None => {
-            match person.fault() {
-                Some(fault) if io::stdin().is_terminal() => {
-                    return Err(Stop::usage(format!("{fault}\n{HOW_TO_START}")));
-                }
-                Some(fault) => tell(fault.0),
-                None => {}
-            }
-            transport::stdio::serve(Server::new(person)).await?;
-            Ok(ExitCode::SUCCESS)
-        }
+        _ => serve::on_stdio(person).await.map(|()| ExitCode::SUCCESS),
     }
 }
 
-const HOW_TO_START: &str = "An MCP client starts this program with POSTULO_URL and POSTULO_TOKEN set. \
-    To try it without Postulo: postulo-mcp --demo call get_agenda";
+/// Says each warning once.
+fn warn(warnings: impl IntoIterator<Item = &'static str>) {
+    let distinct: std::collections::BTreeSet<_> = warnings.into_iter().collect();
+    distinct
+        .iter()
+        .for_each(|warning| tell(&format!("warning: {warning}")));
+}
 
 /// Writes a line to stderr, which a client may have closed.
 pub(crate) fn tell(message: &str) {

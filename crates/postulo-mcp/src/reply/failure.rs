@@ -1,6 +1,6 @@
 //! A failed call: a stable code, and a message that says what to do next.
 
-use super::{IntoView, View, view::Node};
+use super::{IntoView, View};
 use crate::object;
 
 macro_rules! codes {
@@ -43,6 +43,7 @@ codes! {
     TooLarge = "too_large": "An answer or a file is over its limit.",
     Unreadable = "unreadable": "A file is a scan, encrypted, broken or of another format.",
     OutcomeUnknown = "outcome_unknown": "A write was sent but cannot be confirmed. It may still land.",
+    AuditFailed = "audit_failed": "The audit log cannot be written, so the write was not made.",
     Cancelled = "cancelled": "The client cancelled the call.",
 }
 
@@ -89,11 +90,9 @@ impl Failure {
 
     /// The message and the members that are text, as one sentence for a person.
     pub fn told(&self) -> View {
-        let members = match &self.members.0 {
-            Node::Object(members) => members.as_slice(),
-            _ => &[],
-        };
-        let members = members
+        let members = self
+            .members
+            .members()
             .iter()
             .map(|(name, value)| crate::sentence![" (", *name, ": ", value.clone(), ")"]);
         View::sentence([self.message()].into_iter().chain(members).collect())

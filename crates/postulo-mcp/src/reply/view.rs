@@ -198,6 +198,37 @@ impl View {
         }
     }
 
+    /// The record ids among its own members, for the audit log.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = (String, serde_json::Value)> {
+        self.members()
+            .iter()
+            .filter_map(|(key, value)| match &value.0 {
+                Node::Number(digits) if *key == "id" || key.ends_with("_id") => {
+                    Some((key.to_string(), digits.parse().ok()?))
+                }
+                _ => None,
+            })
+    }
+
+    /// A member that is our own fixed words.
+    pub(crate) fn own_words(&self, name: &str) -> Option<&'static str> {
+        self.members()
+            .iter()
+            .find_map(|(key, value)| match value.0 {
+                Node::Own(words) if *key == name => Some(words),
+                _ => None,
+            })
+    }
+
+    pub(super) fn members(&self) -> &[(&'static str, View)] {
+        match &self.0 {
+            Node::Object(members) => members,
+            Node::Part(part) => part.object.members(),
+            Node::Aimed(view, _) => view.members(),
+            _ => &[],
+        }
+    }
+
     fn part(self, offset: usize, budget: usize, rest: Rest) -> Self {
         Self(Node::Part(Box::new(Part {
             object: self,

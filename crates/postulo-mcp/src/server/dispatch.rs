@@ -1,9 +1,10 @@
 //! The path of every call, whether a tool, a resource or a prompt makes it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rmcp::{RoleServer, service::RequestContext};
 
+use super::admission::{admit, logged, logged_write};
 use crate::{
     Person,
     arguments::{Object, repair},
@@ -13,6 +14,9 @@ use crate::{
     sentence,
     tools::{self, Tool},
 };
+
+/// What the audit log calls a tool or resource that does not exist, whose name is the caller's text.
+pub const UNKNOWN: &str = "unknown";
 
 /// The text for the model, and the code if it tells of a failure.
 pub struct Reply {
@@ -45,6 +49,8 @@ impl Reply {
 pub struct Exchange {
     pub call: Call,
     context: RequestContext<RoleServer>,
+    /// A request counts once against the rate limit, however many tools it runs.
+    admission: OnceLock<Result<(), Failure>>,
 }
 
 impl Exchange {
@@ -52,6 +58,7 @@ impl Exchange {
         Self {
             call: Call::new(person),
             context,
+            admission: OnceLock::new(),
         }
     }
 
@@ -72,51 +79,82 @@ impl Exchange {
         )
     }
 
-    /// A reply that no tool gives.
-    pub fn other(&self, outcome: Outcome) -> Reply {
+    /// A read that no tool gives.
+    pub async fn read(&self, name: &'static str, work: impl Future<Output = Outcome>) -> Reply {
+        let admitted = async {
+            self.admitted()?;
+            work.await
+        };
+        let outcome = logged(&self.call, name, Object::new(), admitted).await;
         Reply::new(&self.call, outcome, &View::default(), CEILING)
     }
 
+    fn admitted(&self) -> Result<(), Failure> {
+        self.admission.get_or_init(|| admit(&self.call)).clone()
+    }
+
     /// The outcome, and the arguments as a view.
-    async fn run(&self, name: &str, mut arguments: Object) -> (Outcome, View) {
-        let Some(tool) = tools::find(name) else {
-            let offered = View::series(tools::offered(&self.call.person).map(|tool| tool.name));
-            let message = sentence![
-                "There is no tool ",
-                quoted(name),
-                ". The tools are: ",
-                offered,
-                "."
-            ];
-            return (
-                Err(Failure::new(Code::UnknownTool, message)),
-                View::default(),
-            );
-        };
-        // A model may pass on a `next` whole, the tool's name included.
-        arguments.retain(|key, value| key != "tool" || value != name);
-        let (outcome, same_call) = match tool
-            .permit(&self.call.person)
-            .and_then(|()| repair(tool.schema(), arguments))
-        {
-            Ok((arguments, same_call)) => (self.execute(tool, arguments).await, same_call),
-            Err(failure) => (Err(failure), View::default()),
+    async fn run(&self, name: &str, arguments: Object) -> (Outcome, View) {
+        let tool = tools::find(name);
+        let (outcome, same_call) = match self.prepare(name, arguments) {
+            Ok((tool, arguments, same_call)) => (
+                self.execute(tool, arguments, same_call.ids().collect())
+                    .await,
+                same_call,
+            ),
+            Err(failure) => {
+                let name = tool.map_or(UNKNOWN, |tool| tool.name);
+                (
+                    logged(&self.call, name, Object::new(), async { Err(failure) }).await,
+                    View::default(),
+                )
+            }
         };
         let outcome = outcome.map_err(|failure| match failure.code {
-            code if code == Code::OutcomeUnknown || !tool.is_write() => failure,
+            code if code == Code::OutcomeUnknown || !tool.is_some_and(Tool::is_write) => failure,
             _ => failure.with(object! { "result": "not_saved" }),
         });
         (outcome, same_call)
     }
 
-    async fn execute(&self, tool: &'static Tool, arguments: Object) -> Outcome {
-        self.call.person.zone.as_ref().map_err(|error| *error)?;
+    fn prepare(
+        &self,
+        name: &str,
+        mut arguments: Object,
+    ) -> Result<(&'static Tool, Object, View), Failure> {
+        let person = &self.call.person;
+        self.admitted()?;
+        let tool = tools::find(name).ok_or_else(|| {
+            let offered = View::series(tools::offered(person).map(|tool| tool.name));
+            Failure::new(
+                Code::UnknownTool,
+                sentence![
+                    "There is no tool ",
+                    quoted(name),
+                    ". The tools are: ",
+                    offered,
+                    "."
+                ],
+            )
+        })?;
+        tool.permit(person)?;
+        person.zone.as_ref().map_err(|error| *error)?;
+        // A model may pass on a `next` whole, the tool's name included.
+        arguments.retain(|key, value| key != "tool" || value != name);
+        let (arguments, same_call) = repair(tool.schema(), arguments)?;
+        Ok((tool, arguments, same_call))
+    }
+
+    async fn execute(&self, tool: &'static Tool, arguments: Object, ids: Object) -> Outcome {
         let running = tool.run(self.call.clone(), arguments);
-        // A write that has begun is finished, so that it is never left half done.
         if tool.is_write() {
-            return running.await;
+            return logged_write(&self.call, tool.name, ids, running).await;
         }
-        let finished = self.context.ct.run_until_cancelled(running).await;
-        finished.unwrap_or_else(|| Err(Failure::new(Code::Cancelled, "The call was cancelled.")))
+        let cancellable = async {
+            let finished = self.context.ct.run_until_cancelled(running).await;
+            finished
+                .unwrap_or_else(|| Err(Failure::new(Code::Cancelled, "The call was cancelled.")))
+        };
+        logged(&self.call, tool.name, ids, cancellable).await
     }
 }

@@ -1,5 +1,6 @@
 //! The protocol's methods, answered from the catalogue.
 
+mod admission;
 mod completions;
 mod dispatch;
 mod instructions;

@@ -6,7 +6,7 @@ use rmcp::{
     model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate},
 };
 
-use super::{Exchange, Reply};
+use super::{Exchange, Reply, dispatch::UNKNOWN};
 use crate::{
     Person, Source,
     arguments::Object,
@@ -126,7 +126,9 @@ pub async fn read(exchange: Exchange, uri: String) -> Result<ReadResourceResult,
 async fn reply(exchange: &Exchange, uri: &str) -> Reply {
     let person = &exchange.call.person;
     if let Some(fixed) = fixed(person).find(|fixed| fixed.uri == uri) {
-        return exchange.other((fixed.read)(exchange.call.clone()).await);
+        return exchange
+            .read(fixed.uri, (fixed.read)(exchange.call.clone()))
+            .await;
     }
     for template in offered(person) {
         let (start, argument) = template.parts();
@@ -153,5 +155,7 @@ async fn reply(exchange: &Exchange, uri: &str) -> Reply {
         View::series(forms),
         "."
     ];
-    exchange.other(Err(Failure::invalid(message)))
+    exchange
+        .read(UNKNOWN, async { Err(Failure::invalid(message)) })
+        .await
 }

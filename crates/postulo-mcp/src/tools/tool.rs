@@ -143,6 +143,10 @@ impl Tool {
                     self.name,
                     "` is off. The person can turn it on by starting this server with --write=",
                     kind.name(),
+                    person
+                        .name
+                        .as_ref()
+                        .map(|_| ", and naming that kind in their `write` in the users file"),
                     "."
                 ],
             )),

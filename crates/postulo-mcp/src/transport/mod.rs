@@ -1,39 +1,73 @@
 //! How messages reach the server.
 
+pub mod http;
 pub mod stdio;
 
-/// Completes when the process is asked to stop.
-async fn stop_requested() {
+use std::path::PathBuf;
+
+use url::Url;
+
+/// Completes when the process is asked to stop. It listens from this call on, not from its first poll.
+pub fn stop_requested() -> impl Future<Output = ()> {
     #[cfg(unix)]
-    if let Ok(mut terminate) =
-        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
-    {
-        tokio::select! {
-            _ = terminate.recv() => return,
-            _ = tokio::signal::ctrl_c() => return,
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        signal(SignalKind::terminate())
+            .ok()
+            .zip(signal(SignalKind::interrupt()).ok())
+    };
+    async move {
+        #[cfg(unix)]
+        if let Some((mut terminate, mut interrupt)) = signals {
+            tokio::select! {
+                _ = terminate.recv() => return,
+                _ = interrupt.recv() => return,
+            }
         }
+        let _ = tokio::signal::ctrl_c().await;
     }
-    let _ = tokio::signal::ctrl_c().await;
 }
 
-/// The flags that say where to serve.
+/// The flags that say where to serve, and whom.
 #[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Serving on a port")]
 pub struct Listening {
-    /// How clients connect.
+    /// How clients connect. A port needs POSTULO_MCP_HTTP_TOKEN or --users.
     #[arg(long, value_enum, default_value_t = Transport::Stdio)]
     pub transport: Transport,
-    /// The address to listen on, with an HTTP transport.
+    /// The address to listen on.
     #[arg(long, default_value = "127.0.0.1")]
     pub host: String,
-    /// The port to listen on, with an HTTP transport.
+    /// The port to listen on; 0 picks a free one.
     #[arg(long, default_value_t = 8000)]
     pub port: u16,
     /// A further name under which clients reach the port, with or without its port. Repeatable.
     #[arg(long, value_name = "NAME")]
     pub allowed_host: Vec<String>,
+    /// Serve the people in this TOML file, each with their own sign-in and sources.
+    #[arg(long, global = true, value_name = "FILE")]
+    pub users: Option<PathBuf>,
+    /// Accept access tokens from this OAuth authorization server.
+    #[arg(long, value_name = "URL", requires_all = ["users", "public_url"])]
+    pub oauth_issuer: Option<String>,
+    /// The address that clients use, and the audience of their tokens.
+    #[arg(long, value_name = "URL")]
+    pub public_url: Option<Url>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Transport {
     Stdio,
+    Sse,
+    StreamableHttp,
+}
+
+impl Transport {
+    /// Where on the port a client connects.
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::Sse => "/sse",
+            Self::Stdio | Self::StreamableHttp => "/mcp",
+        }
+    }
 }

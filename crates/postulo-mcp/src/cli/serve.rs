@@ -1,0 +1,126 @@
+//! Serving, on stdio or on a port, once the settings allow it.
+
+use std::{
+    io::{self, IsTerminal},
+    net::Ipv4Addr,
+    path::Path,
+    sync::Arc,
+};
+
+use tokio::net::TcpListener;
+
+use super::{Stop, tell, warn};
+use crate::{
+    Environment, Person, Policy, Server, Setup,
+    settings::{Secret, User},
+    transport::{
+        Listening,
+        http::{self, Hosts, Issuer},
+        stdio,
+    },
+};
+
+const HOW_TO_START: &str = "An MCP client starts this program with POSTULO_URL and POSTULO_TOKEN set. \
+    To try it without Postulo: postulo-mcp --demo call get_agenda";
+const SECRET: &str = "POSTULO_MCP_HTTP_TOKEN";
+const CALLS_A_MINUTE: usize = 120;
+
+pub async fn on_stdio(person: Person) -> Result<(), Stop> {
+    match person.fault() {
+        Some(fault) if io::stdin().is_terminal() => {
+            return Err(Stop::usage(format!("{fault}\n{HOW_TO_START}")));
+        }
+        Some(fault) => tell(fault.0),
+        None => {}
+    }
+    Ok(stdio::serve(Server::new(person)).await?)
+}
+
+/// Nobody is there to read a call's explanation, so every wrong setting stops the start.
+pub async fn on_a_port(
+    listening: &Listening,
+    mut policy: Policy,
+    environment: Environment,
+) -> Result<(), Stop> {
+    policy.rate_limit.get_or_insert(CALLS_A_MINUTE);
+    let secret = Secret::strong(environment.get(SECRET).unwrap_or_default());
+    let issuer = Issuer::new(listening, environment.clock.clone()).map_err(Stop::usage)?;
+    let setup = Setup::new(policy, environment.clone()).map_err(Stop::usage)?;
+    let users = match &listening.users {
+        Some(file) => listed(&setup, file, &environment, issuer.is_some()).await?,
+        None => {
+            let secret = secret.map_err(|fault| {
+                Stop::usage(format!(
+                    "{SECRET}, the secret that clients present on the port, {fault}"
+                ))
+            })?;
+            vec![User {
+                person: Arc::new(setup.owner().await?),
+                secret: Some(secret),
+                subject: None,
+            }]
+        }
+    };
+    let mut hosts = Hosts::new(listening).map_err(Stop::usage)?;
+    if let Some(fault) = users.iter().find_map(|user| user.person.fault()) {
+        return Err(Stop::usage(fault));
+    }
+    warn(users.iter().flat_map(|user| user.person.warnings()));
+
+    let listener = bind(listening).await?;
+    let address = listener.local_addr()?;
+    hosts.add_own(&listening.host, address);
+    if !address.ip().is_loopback() {
+        warn([
+            "listening beyond loopback, without TLS. Put a reverse proxy that has TLS in front.",
+        ]);
+    }
+    let stop = crate::transport::stop_requested();
+    tell(&format!(
+        "listening on http://{address}{}",
+        listening.transport.path()
+    ));
+    let site = http::Site::new(listening, hosts, users, issuer, environment.clock);
+    http::serve(listener, site, setup.writing, stop).await;
+    Ok(())
+}
+
+async fn listed(
+    setup: &Setup,
+    file: &Path,
+    environment: &Environment,
+    has_issuer: bool,
+) -> Result<Vec<User>, Stop> {
+    let users = setup.users(file).await.map_err(Stop::usage)?;
+    let replaced = [SECRET, "POSTULO_TOKEN", "POSTULO_TOKEN_FILE"];
+    for name in replaced
+        .into_iter()
+        .filter(|name| environment.get(name).is_some())
+    {
+        tell(&format!("warning: {name} is not used with --users."));
+    }
+    for user in users
+        .iter()
+        .filter(|user| user.secret.is_none() && !has_issuer)
+    {
+        let name = user.person.name.as_deref().unwrap_or_default();
+        tell(&format!(
+            "warning: {name:?} has only a `subject`, and cannot sign in without --oauth-issuer."
+        ));
+    }
+    Ok(users)
+}
+
+async fn bind(listening: &Listening) -> Result<TcpListener, Stop> {
+    let bound = match listening.host.trim_matches(['[', ']']) {
+        "" => TcpListener::bind((Ipv4Addr::UNSPECIFIED, listening.port)).await,
+        host => TcpListener::bind((host, listening.port)).await,
+    };
+    bound.map_err(|error| Stop {
+        code: 3,
+        message: format!(
+            "cannot listen on --host {} --port {}: {error}",
+            listening.host, listening.port
+        ),
+    })
+}

@@ -1,0 +1,64 @@
+//! The environment variables, and what else a test may stand in for.
+
+use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Duration};
+
+use jiff::{Timestamp, tz::TimeZone};
+use postulo_client::{Instance, SettingError, Token, setting};
+
+use crate::{Clock, sources::postulo::TokenSource};
+
+/// What the process was started in.
+#[derive(Clone)]
+pub struct Environment {
+    /// The environment variables.
+    pub variables: HashMap<String, String>,
+    /// The time.
+    pub clock: Clock,
+    /// How long one call may take.
+    pub patience: Duration,
+    /// This program, which is started again to read a PDF.
+    pub program: PathBuf,
+}
+
+impl Environment {
+    /// These variables, with the real clock.
+    pub fn new(variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        Self {
+            variables: variables.into_iter().collect(),
+            clock: Arc::new(Timestamp::now),
+            patience: Duration::from_secs(28),
+            program: std::env::current_exe().unwrap_or_default(),
+        }
+    }
+
+    /// This process's own.
+    pub fn current() -> Self {
+        let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        Self::new(std::env::vars_os().map(|(name, value)| (text(name), text(value))))
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        setting(self.variables.get(name)?)
+    }
+
+    pub(crate) fn instance(&self) -> Result<Instance, SettingError> {
+        Instance::from_variables(|name| self.variables.get(name).cloned())
+    }
+
+    pub(crate) fn token(&self) -> Result<TokenSource, SettingError> {
+        match (self.get("POSTULO_TOKEN"), self.get("POSTULO_TOKEN_FILE")) {
+            (None, Some(path)) => Ok(TokenSource::File(path.into())),
+            (token, _) => Token::new(token.unwrap_or_default()).map(TokenSource::Fixed),
+        }
+    }
+
+    pub(super) fn zone(&self) -> Result<Option<TimeZone>, SettingError> {
+        let zone = self
+            .get("POSTULO_MCP_TIME_ZONE")
+            .map(TimeZone::get)
+            .transpose();
+        zone.map_err(|_| {
+            SettingError("POSTULO_MCP_TIME_ZONE is not a zone's name, such as Europe/Paris.")
+        })
+    }
+}

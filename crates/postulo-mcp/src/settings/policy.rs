@@ -1,0 +1,50 @@
+//! The flags that say what may be done.
+
+use std::path::PathBuf;
+
+use super::Environment;
+use crate::WriteKinds;
+
+/// The flags that say what may be done.
+#[derive(Debug, Clone, clap::Args)]
+pub struct Policy {
+    /// Allow writing: `all`, or kinds joined by commas. Off unless given.
+    #[arg(long, global = true, value_name = "KINDS", num_args = 0..=1, default_missing_value = "all", long_help = write_help())]
+    pub write: Option<WriteKinds>,
+    /// Serve an invented job search from memory, and contact no Postulo.
+    #[arg(long, global = true)]
+    pub demo: bool,
+    /// Status changes allowed per person in 10 minutes; 0 for no limit.
+    #[arg(long, global = true, value_name = "N", default_value_t = 10)]
+    pub status_limit: usize,
+    /// New records allowed per person in 10 minutes; 0 for no limit.
+    #[arg(long, global = true, value_name = "N", default_value_t = 60)]
+    pub create_limit: usize,
+    /// Calls allowed per person in a minute; 0 for no limit. [default: 120 on a port, else 0]
+    #[arg(long, global = true, value_name = "N")]
+    pub rate_limit: Option<usize>,
+    /// Record each call in this file, as a line of JSON.
+    #[arg(long, global = true, value_name = "FILE")]
+    pub audit_log: Option<PathBuf>,
+}
+
+fn write_help() -> String {
+    format!(
+        "Allow writing. Alone or `all`: every kind. Or some of these, joined by commas: {}.",
+        WriteKinds::all().names().join(", ")
+    )
+}
+
+impl Policy {
+    pub(crate) fn writes(&self, environment: &Environment) -> WriteKinds {
+        let read_only = environment
+            .get("POSTULO_MCP_READ_ONLY")
+            .unwrap_or_default()
+            .to_lowercase();
+        match &self.write {
+            Some(kinds) => kinds.clone(),
+            None if matches!(read_only.as_str(), "0" | "false" | "no") => WriteKinds::all(),
+            None => WriteKinds::default(),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The issuer's signing keys: found through its metadata, kept, and fetched again when they rotate.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use http_body_util::{BodyExt, Limited};
+use jiff::{SignedDuration, Timestamp};
+use jsonwebtoken::{DecodingKey, Header, jwk::Jwk};
+use postulo_client::is_loopback;
+use serde::Deserialize;
+use serde_json::Value;
+use url::Url;
+
+use crate::{Clock, allowance::Allowance, cli::tell, lock};
+
+/// A key that the issuer withdraws works for at most this long.
+const FRESH: SignedDuration = SignedDuration::from_mins(5);
+/// How long the last keys serve while the issuer is down.
+const STALE: SignedDuration = SignedDuration::from_hours(1);
+/// Anybody can name an unknown key, and must not make us flood the issuer.
+const FETCHES_A_MINUTE: usize = 6;
+const FETCH_TIME: Duration = Duration::from_secs(5);
+const DOCUMENT_BYTES: usize = 1 << 20;
+
+pub struct Keys {
+    issuer: Url,
+    http: reqwest::Client,
+    clock: Clock,
+    kept: Mutex<Option<Arc<KeySet>>>,
+    fetches: tokio::sync::Mutex<Allowance>,
+}
+
+pub struct KeySet {
+    /// As the issuer spells itself.
+    pub issuer: String,
+    fetched: Timestamp,
+    /// Each as published, and ready for use.
+    keys: Vec<(Value, DecodingKey)>,
+}
+
+impl KeySet {
+    fn named<'a>(&'a self, id: Option<&'a str>) -> impl Iterator<Item = &'a (Value, DecodingKey)> {
+        self.keys
+            .iter()
+            .filter(move |(published, _)| id.is_none_or(|id| published["kid"] == id))
+    }
+
+    /// The keys that may have signed a token with this header.
+    pub fn fitting<'a>(&'a self, header: &'a Header) -> impl Iterator<Item = &'a DecodingKey> {
+        let algorithm = serde_json::to_value(header.alg).unwrap_or_default();
+        self.named(header.kid.as_deref())
+            .filter(move |(published, key)| {
+                key.family() == header.alg.family()
+                    && published.get("alg").is_none_or(|only| *only == algorithm)
+            })
+            .map(|(_, key)| key)
+    }
+}
+
+pub fn is_secure(url: &Url) -> bool {
+    url.scheme() == "https" || url.scheme() == "http" && is_loopback(url)
+}
+
+impl Keys {
+    pub fn new(issuer: Url, clock: Clock) -> Result<Self, String> {
+        let mut http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
+        if is_loopback(&issuer) {
+            http = http.no_proxy();
+        }
+        Ok(Self {
+            issuer,
+            http: http.build().map_err(|_| "No certificate authorities were found to check --oauth-issuer with. Set SSL_CERT_FILE.")?,
+            clock,
+            kept: Mutex::default(),
+            fetches: Allowance::new(FETCHES_A_MINUTE, SignedDuration::from_mins(1)).into(),
+        })
+    }
+
+    /// The current keys, fetched anew if they are old or lack this id.
+    pub async fn with(&self, id: Option<&str>) -> Option<Arc<KeySet>> {
+        let younger_than = |age| {
+            lock(&self.kept)
+                .clone()
+                .filter(|set| (self.clock)().duration_since(set.fetched) < age)
+        };
+        let ready = || younger_than(FRESH).filter(|set| set.named(id).next().is_some());
+        if let Some(set) = ready() {
+            return Some(set);
+        }
+        let fetches = self.fetches.lock().await;
+        if ready().is_none() && fetches.take((self.clock)()).is_ok() {
+            match tokio::time::timeout(FETCH_TIME, self.fetch())
+                .await
+                .unwrap_or(Err("it did not answer in time"))
+            {
+                Ok(set) => *lock(&self.kept) = Some(Arc::new(set)),
+                Err(why) => tell(&format!(
+                    "the keys of --oauth-issuer cannot be fetched: {why}."
+                )),
+            }
+        }
+        younger_than(STALE)
+    }
+
+    async fn fetch(&self) -> Result<KeySet, &'static str> {
+        let metadata = self.metadata().await.ok_or("its metadata was not found")?;
+        let issuer = metadata["issuer"].as_str().filter(|name| {
+            name.trim_end_matches('/') == self.issuer.as_str().trim_end_matches('/')
+        });
+        let issuer = issuer.ok_or("its metadata names another issuer")?;
+        let address = metadata["jwks_uri"]
+            .as_str()
+            .and_then(|address| Url::parse(address).ok())
+            .filter(is_secure);
+        let set = self
+            .get(
+                address
+                    .ok_or("its metadata has no https jwks_uri")?
+                    .as_str(),
+            )
+            .await;
+        let published = set
+            .as_ref()
+            .and_then(|set| set["keys"].as_array())
+            .ok_or("its jwks_uri gave no keys")?;
+        // A key of a kind that we do not know must not spoil the others.
+        let usable = |published: &Value| {
+            Some((
+                published.clone(),
+                DecodingKey::from_jwk(&Jwk::deserialize(published).ok()?).ok()?,
+            ))
+        };
+        let keys = published
+            .iter()
+            .filter(|key| key["use"] != "enc")
+            .filter_map(usable)
+            .collect();
+        Ok(KeySet {
+            issuer: issuer.into(),
+            fetched: (self.clock)(),
+            keys,
+        })
+    }
+
+    /// Tries RFC 8414's place, then OpenID Connect's two.
+    async fn metadata(&self) -> Option<Value> {
+        let (origin, path) = (
+            self.issuer.origin().ascii_serialization(),
+            self.issuer.path().trim_end_matches('/'),
+        );
+        let mut places = vec![
+            format!("{origin}/.well-known/oauth-authorization-server{path}"),
+            format!("{origin}/.well-known/openid-configuration{path}"),
+            format!("{origin}{path}/.well-known/openid-configuration"),
+        ];
+        places.dedup();
+        for place in places {
+            if let Some(metadata) = self
+                .get(&place)
+                .await
+                .filter(|metadata| metadata["jwks_uri"].is_string())
+            {
+                return Some(metadata);
+            }
+        }
+        None
+    }
+
+    async fn get(&self, address: &str) -> Option<Value> {
+        let response = self
+            .http
+            .get(address)
+            .send()
+            .await
+            .ok()
+            .filter(|response| response.status().is_success())?;
+        let body = Limited::new(reqwest::Body::from(response), DOCUMENT_BYTES)
+            .collect()
+            .await
+            .ok()?;
+        serde_json::from_slice(&body.to_bytes()).ok()
+    }
+}

@@ -1,0 +1,107 @@
+//! Our part in OAuth, that of a resource server: saying who issues tokens, and checking them.
+
+use jsonwebtoken::{AlgorithmFamily, Validation, decode, decode_header, errors::ErrorKind};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::keys::{Keys, is_secure};
+use crate::{Clock, transport::Listening};
+
+pub const METADATA_PATH: &str = "/.well-known/oauth-protected-resource";
+/// How far the issuer's clock may be from ours.
+const LEEWAY_SECONDS: u64 = 5;
+
+/// Why a credential opens nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rejection {
+    Missing,
+    Invalid,
+    Expired,
+    UnknownSubject,
+    NoKeys,
+}
+
+pub struct Issuer {
+    keys: Keys,
+    audiences: [String; 3],
+    /// The protected-resource metadata.
+    pub metadata: Value,
+    /// The parameter of `WWW-Authenticate` that leads a client to that.
+    pub challenge: String,
+}
+
+#[derive(Deserialize)]
+struct Claims {
+    sub: String,
+}
+
+impl Issuer {
+    /// The issuer that the flags name, if any. It is first contacted when a token arrives.
+    pub fn new(listening: &Listening, clock: Clock) -> Result<Option<Self>, String> {
+        let (Some(name), Some(public)) = (&listening.oauth_issuer, &listening.public_url) else {
+            return Ok(None);
+        };
+        let name = name.trim();
+        let is_plain = |url: &Url| {
+            is_secure(url)
+                && url.query().is_none()
+                && url.fragment().is_none()
+                && url.username().is_empty()
+        };
+        let address = Url::parse(name)
+            .ok()
+            .filter(|address| is_plain(address) && is_plain(public));
+        let address = address.ok_or("--oauth-issuer and --public-url must be https addresses (http only on loopback), with no query.")?;
+
+        let resource = public.as_str().trim_end_matches('/');
+        let path = listening.transport.path();
+        let endpoint = format!("{}{path}", resource.strip_suffix(path).unwrap_or(resource));
+        let origin = public.origin().ascii_serialization();
+        Ok(Some(Self {
+            keys: Keys::new(address, clock)?,
+            audiences: [resource.into(), format!("{resource}/"), endpoint],
+            metadata: json!({
+                "resource": resource,
+                "authorization_servers": [name],
+                "bearer_methods_supported": ["header"],
+                "resource_name": "Postulo",
+            }),
+            challenge: format!(
+                "resource_metadata=\"{origin}{METADATA_PATH}{}\"",
+                public.path().trim_end_matches('/')
+            ),
+        }))
+    }
+
+    /// Whose token this is, if the issuer signed it for us and it is still valid.
+    pub(super) async fn subject(&self, token: &str) -> Result<String, Rejection> {
+        // `none` does not parse. A shared-secret algorithm would take a public key as its secret.
+        let header = decode_header(token)
+            .ok()
+            .filter(|header| header.alg.family() != AlgorithmFamily::Hmac);
+        let header = header.ok_or(Rejection::Invalid)?;
+        let set = self
+            .keys
+            .with(header.kid.as_deref())
+            .await
+            .ok_or(Rejection::NoKeys)?;
+
+        let mut validation = Validation::new(header.alg);
+        validation.set_required_spec_claims(&["exp", "iss", "aud", "sub"]);
+        validation.set_issuer(&[&set.issuer]);
+        validation.set_audience(&self.audiences);
+        (validation.leeway, validation.validate_nbf) = (LEEWAY_SECONDS, true);
+        let mut rejection = Rejection::Invalid;
+        for key in set.fitting(&header) {
+            match decode::<Claims>(token, key, &validation) {
+                Ok(token) => return Ok(token.claims.sub),
+                Err(error) if matches!(error.kind(), ErrorKind::ExpiredSignature) => {
+                    rejection = Rejection::Expired
+                }
+                Err(_) => {}
+            }
+        }
+        Err(rejection)
+    }
+}
