@@ -1,61 +1,42 @@
-"""Drives postulo-mcp with the Python MCP SDK, and compares its replies with Postulo's own records.
+"""Drives postulo-mcp with the Python MCP SDK, and compares its replies with Postulo's own records."""
 
-POSTULO_URL and POSTULO_TOKEN name the demo behind the server, which must allow notes.
-"""
-
-import argparse
-import asyncio
 import json
-import os
-import urllib.request
 import uuid
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from mcp import Client, StdioServerParameters, types
+import httpx2
+from mcp import Client, StdioServerParameters, stdio_client
 from mcp.client import Transport
 from mcp.client.sse import sse_client
+from mcp.client.streamable_http import streamable_http_client
 
-DEADLINE_SECONDS = 60
+from harness import (
+    BEARER,
+    DEMO,
+    SERVER,
+    WAIT_SECONDS,
+    call,
+    expect,
+    expect_in,
+    run,
+    serving,
+    stored,
+    stored_notes,
+    text_of,
+)
+
 APPLICATION_ID = 1
-
-
-def expect(what: str, found: object, wanted: object) -> None:
-    if found != wanted:
-        raise AssertionError(f"{what}: found {found!r}, wanted {wanted!r}")
-
-
-def expect_in(what: str, wanted: str, found: str | list[str]) -> None:
-    if wanted not in found:
-        raise AssertionError(f"{what}: {wanted!r} is not in {found!r}")
+WRITE = "--write=notes"
+# The SDK's modes, and the protocol version that each must arrive at.
+LIFECYCLES = {"legacy": "2025-11-25", "auto": "2026-07-28"}
 
 
 def marked(text: str) -> str:
     return f"«{text}»"
-
-
-def stored(path: str) -> Any:
-    """Asks Postulo directly, so that the server is not its own witness."""
-    request = urllib.request.Request(
-        f"{os.environ['POSTULO_URL']}/api/v1{path}",
-        headers={"Authorization": f"Bearer {os.environ['POSTULO_TOKEN']}"},
-    )
-    without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with without_proxy.open(request, timeout=DEADLINE_SECONDS) as response:
-        return json.load(response)
-
-
-def text_of(content: object) -> str:
-    if not isinstance(content, types.TextContent | types.TextResourceContents):
-        raise TypeError(f"not text: {content!r}")
-    return content.text
-
-
-async def call(client: Client, tool: str, **arguments: object) -> Any:
-    result = await client.call_tool(tool, arguments)
-    text = text_of(result.content[0])
-    if result.is_error:
-        raise AssertionError(f"{tool} failed: {text}")
-    return json.loads(text)
 
 
 async def lists_tools(client: Client) -> None:
@@ -81,8 +62,7 @@ async def writes(client: Client) -> None:
     summary = f"Rang Zoë about {uuid.uuid4()}"
     reply = await call(client, "add_note", application_id=APPLICATION_ID, summary=summary)
     expect("result", reply["result"], "saved")
-    events = stored(f"/applications/{APPLICATION_ID}")["events"]
-    expect("stored notes", [event["summary"] for event in events].count(summary), 1)
+    expect("stored notes", stored_notes(APPLICATION_ID).count(summary), 1)
 
 
 async def reports_a_failure(client: Client) -> None:
@@ -114,33 +94,37 @@ async def gets_a_prompt(client: Client) -> None:
 CHECKS = (lists_tools, reads, writes, reports_a_failure, reads_a_resource, gets_a_prompt)
 
 
-def server(transport: str, target: list[str]) -> StdioServerParameters | Transport | str:
-    if transport == "http":
-        return target[0]
-    if transport == "sse":
-        return sse_client(target[0])
-    settings = {name: os.environ[name] for name in ("POSTULO_URL", "POSTULO_TOKEN")}
-    return StdioServerParameters(command=target[0], args=target[1:], env=settings)
-
-
-async def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mode", choices=["legacy", "auto"], required=True)
-    parser.add_argument("--expect-version", required=True, help="the protocol version to arrive at")
-    parser.add_argument("transport", choices=["stdio", "http", "sse"])
-    parser.add_argument("target", nargs="+", help="a command for stdio, or else a URL")
-    options = parser.parse_args()
-
+@asynccontextmanager
+async def over_http(url: str) -> AsyncIterator[Any]:
     async with (
-        asyncio.timeout(DEADLINE_SECONDS),
-        Client(server(options.transport, options.target), mode=options.mode) as client,
+        httpx2.AsyncClient(headers=BEARER, timeout=WAIT_SECONDS) as http,
+        streamable_http_client(url, http_client=http) as streams,
     ):
-        expect("protocol version", client.protocol_version, options.expect_version)
-        expect("server", client.server_info and client.server_info.name, "postulo")
-        for check in CHECKS:
-            await check(client)
-        print(f"{options.transport}, {client.protocol_version}: {len(CHECKS)} checks passed")
+        yield streams
+
+
+def over_sse(url: str) -> Transport:
+    return sse_client(url, headers=BEARER)
+
+
+async def exercise(name: str, connect: Callable[[], Transport]) -> None:
+    """Every check in both lifecycles, on a server that allows notes."""
+    for mode, version in LIFECYCLES.items():
+        async with Client(connect(), mode=mode) as client:
+            expect("protocol version", client.protocol_version, version)
+            expect("server", client.server_info and client.server_info.name, "postulo")
+            for one in CHECKS:
+                await one(client)
+        print(f"{name}, {version}: {len(CHECKS)} checks passed")
+
+
+async def check(_: Path) -> None:
+    command = StdioServerParameters(command=SERVER, args=[WRITE], env=DEMO)
+    await exercise("stdio", partial(stdio_client, command))
+    for transport, connect in (("streamable-http", over_http), ("sse", over_sse)):
+        with serving(transport, WRITE) as server:
+            await exercise(transport, partial(connect, server.announced))
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    run(check)

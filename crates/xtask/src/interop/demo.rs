@@ -14,8 +14,9 @@ pub struct Demo {
 }
 
 impl Demo {
-    pub fn start(binary: &Path) -> Result<Self> {
+    pub fn start(binary: &Path, latency_ms: u64) -> Result<Self> {
         let process = Command::new(binary)
+            .args(["--hourly-limit=0", &format!("--latency-ms={latency_ms}")])
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

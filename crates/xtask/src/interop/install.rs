@@ -12,6 +12,8 @@ use super::{scratch, source};
 use crate::execute;
 
 const NODE_MAJOR: u32 = 24;
+/// Node, ESLint and tsc look for packages beside the file that imports them, so these go there.
+const JAVASCRIPT: [&str; 3] = ["provider.js", "eslint.config.js", "tsconfig.json"];
 
 /// The interpreter of an environment that holds `interop/requirements.txt`.
 pub fn python() -> Result<PathBuf> {
@@ -50,10 +52,11 @@ pub struct Node {
 impl Node {
     /// A program of one of the packages.
     pub fn program(&self, name: &str) -> Result<Command> {
-        self.command(&scratch("npm/node_modules/.bin").join(name))
+        self.command(&npm_folder().join("node_modules/.bin").join(name))
     }
 
-    fn command(&self, program: &Path) -> Result<Command> {
+    /// Any program, with this Node on its `PATH`.
+    pub fn command(&self, program: &Path) -> Result<Command> {
         let inherited = env::var_os("PATH").unwrap_or_default();
         let folders = self
             .own_folder
@@ -66,11 +69,15 @@ impl Node {
     }
 }
 
+pub fn npm_folder() -> PathBuf {
+    scratch("npm")
+}
+
 pub fn node() -> Result<Node> {
     let node = Node {
         own_folder: own_node()?,
     };
-    let folder = scratch("npm");
+    let folder = npm_folder();
     let pins = source("package.json");
     unless_installed(&pins, &folder, &folder.join("node_modules"), || {
         fs::create_dir_all(&folder)?;
@@ -87,6 +94,9 @@ pub fn node() -> Result<Node> {
                 .current_dir(&folder),
         )
     })?;
+    for name in JAVASCRIPT {
+        fs::copy(source(name), folder.join(name))?;
+    }
     Ok(node)
 }
 

@@ -1,0 +1,35 @@
+// An OAuth authorization server for oauth.py. Its sign-in form takes any name and any password.
+import Provider from "oidc-provider";
+
+const { ISSUER, SIGNING_KEY } = process.env;
+if (!ISSUER || !SIGNING_KEY) throw new Error("Set ISSUER, and SIGNING_KEY to a private JWK.");
+
+const SCOPE = "postulo";
+
+/** @type {import("oidc-provider").Configuration} */
+const configuration = {
+  jwks: { keys: [JSON.parse(SIGNING_KEY)] },
+  pkce: { required: () => true },
+  // The server names no scope, so clients ask for none, and a grant of nothing would be denied.
+  extraParams: {
+    scope({ oidc: { params } }) {
+      if (params) params.scope ??= SCOPE;
+    },
+  },
+  features: {
+    registration: { enabled: true },
+    resourceIndicators: {
+      enabled: true,
+      getResourceServerInfo: (_context, audience) => ({
+        audience,
+        scope: SCOPE,
+        accessTokenFormat: "jwt",
+      }),
+    },
+  },
+};
+
+const { hostname, port } = new URL(ISSUER);
+new Provider(ISSUER, configuration).listen(Number(port), hostname, () => {
+  process.stdout.write("listening\n");
+});
