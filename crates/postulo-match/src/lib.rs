@@ -1,5 +1,17 @@
-//! Reads the text of a job seeker's documents, without the network.
+//! Reads the text of a job seeker's documents and matches it with adverts, without the network.
 
+mod corpus;
+mod document;
 mod extract;
+mod fold;
+mod personal;
+mod quote;
+mod requirement;
+mod terms;
+mod word_list;
 
+pub use corpus::{Corpus, Scored, excerpt};
+pub use document::Document;
 pub use extract::{EXTENSIONS, MAX_FILE_BYTES, PdfWorker, Unreadable, extract, run_pdf_worker};
+pub use fold::fold;
+pub use requirement::{Requirement, requirements};

@@ -1,0 +1,143 @@
+//! How like a query each document is.
+
+use foldhash::HashMap;
+
+use super::index::Index;
+use super::related::Relatives;
+use crate::document::ONE_MENTION;
+use crate::terms::Key;
+use crate::{Document, Requirement};
+
+/// The heaviest terms of a query that are kept. It bounds the work for each document.
+const MAX_QUERY_TERMS: usize = 2000;
+/// What a requirement adds to the frequency of each of its terms.
+const REQUIRED_BOOST: f32 = 0.6;
+
+/// A longer query says enough by itself, and a smaller corpus has too little to add.
+const FEEDBACK_MAX_TERMS: usize = 12;
+const FEEDBACK_MIN_DOCUMENTS: usize = 50;
+const FEEDBACK_DOCUMENTS: usize = 10;
+const FEEDBACK_SHARE: f32 = 0.3;
+
+struct QueryTerm<'a> {
+    key: Key,
+    spelling: &'a str,
+    weight: f32,
+}
+
+/// A TF-IDF vector of unit length.
+pub(super) struct Query<'a> {
+    index: &'a Index,
+    terms: Vec<QueryTerm<'a>>,
+}
+
+impl<'a> Query<'a> {
+    pub(super) fn new(
+        index: &'a Index,
+        document: &'a Document,
+        requirements: &'a [Requirement],
+    ) -> Self {
+        let mut terms: Vec<QueryTerm> = (document.keys().iter().enumerate())
+            .map(|(place, &key)| QueryTerm {
+                key,
+                spelling: document.spelling(place),
+                weight: f32::from(document.frequencies()[place]) / ONE_MENTION,
+            })
+            .collect();
+        let mut places: HashMap<Key, usize> = terms.iter().map(|term| term.key).zip(0..).collect();
+        for requirement in requirements {
+            for wanted in requirement.ranked_terms() {
+                let place = *places.entry(wanted.key).or_insert_with(|| {
+                    terms.push(QueryTerm {
+                        key: wanted.key,
+                        spelling: &wanted.spelling,
+                        weight: 0.5,
+                    });
+                    terms.len() - 1
+                });
+                terms[place].weight += REQUIRED_BOOST * requirement.importance();
+            }
+        }
+        for term in &mut terms {
+            term.weight *= index.rarity(term.key);
+        }
+        terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        terms.truncate(MAX_QUERY_TERMS);
+        let length = terms
+            .iter()
+            .map(|term| term.weight * term.weight)
+            .sum::<f32>()
+            .sqrt();
+        terms.iter_mut().for_each(|term| term.weight /= length);
+        Self { index, terms }
+    }
+
+    /// The cosine with each document, where a word spelled alike stands in for a missing one.
+    ///
+    /// Only a term's best match counts. Adding up all would favour long documents.
+    pub(super) fn cosines(&self) -> Vec<f32> {
+        let credits = self.credits();
+        let mut best = vec![0.0_f32; self.terms.len()];
+        let cosine = |document| {
+            for (id, frequency) in self.index.frequencies(document) {
+                let (place, credit) = credits[id];
+                // Most terms have no credit. Treating them alike is faster than a branch.
+                let best = &mut best[place as usize];
+                let gain = credit * frequency;
+                *best = if gain > *best { gain } else { *best };
+            }
+            best.iter_mut().map(std::mem::take).sum::<f32>() * self.index.scale(document)
+        };
+        if self.terms.is_empty() {
+            return vec![0.0; self.index.document_count()];
+        }
+        (0..self.index.document_count()).map(cosine).collect()
+    }
+
+    /// For each term of the vocabulary, the query term that it serves and what that is worth.
+    fn credits(&self) -> Vec<(u32, f32)> {
+        let mut relatives = Relatives::among(self.terms.iter().map(|term| term.spelling));
+        let credit = |(id, word)| match relatives.closest(word) {
+            Some((place, likeness)) => (place as u32, likeness * self.terms[place].weight),
+            None => ((id % self.terms.len().max(1)) as u32, 0.0),
+        };
+        let mut credits: Vec<_> = self.index.vocabulary().enumerate().map(credit).collect();
+        for (place, term) in (0..).zip(&self.terms) {
+            if let Some(id) = self.index.id(term.key) {
+                credits[id] = (place, term.weight);
+            }
+        }
+        for ((_, credit), rarity) in credits.iter_mut().zip(self.index.rarities()) {
+            *credit *= rarity;
+        }
+        credits
+    }
+
+    /// The cosines, and for a query as short as a title also the likeness to its best matches.
+    pub(super) fn cosines_with_feedback(&self) -> Vec<f32> {
+        let mut scores = self.cosines();
+        if self.terms.len() > FEEDBACK_MAX_TERMS || scores.len() < FEEDBACK_MIN_DOCUMENTS {
+            return scores;
+        }
+        let best = &super::best_first(scores.iter().copied().enumerate())[..FEEDBACK_DOCUMENTS];
+        let total: f32 = best.iter().map(|found| found.score).sum();
+        if total == 0.0 {
+            return scores;
+        }
+        let mut centre = vec![0.0; self.index.term_count()];
+        for found in best {
+            for (id, weight) in self.index.vector(found.index) {
+                centre[id] += weight * found.score / total;
+            }
+        }
+        for (document, score) in scores.iter_mut().enumerate() {
+            let likeness: f32 = self
+                .index
+                .vector(document)
+                .map(|(id, weight)| weight * centre[id])
+                .sum();
+            *score += FEEDBACK_SHARE * (likeness * best[0].score - *score);
+        }
+        scores
+    }
+}

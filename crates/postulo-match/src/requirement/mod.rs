@@ -1,0 +1,184 @@
+//! What an advert asks for, and whether a résumé shows it.
+
+mod chunks;
+mod headings;
+mod mentions;
+mod outline;
+mod phrase;
+mod pieces;
+mod select;
+mod wording;
+
+use crate::Document;
+use crate::quote::quote;
+use crate::terms::{Key, Kind, scan};
+use phrase::Phrase;
+pub(crate) use phrase::{Wanted, enough_of};
+use pieces::{Role, pieces};
+pub use select::requirements;
+
+/// What follows in a longer requirement is not looked for.
+const MAX_BYTES: usize = 600;
+
+/// One thing that an advert asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Requirement {
+    /// As the advert or the caller wrote it.
+    pub text: String,
+    /// False for what is only nice to have.
+    pub required: bool,
+    /// Every part must be met, each by any one of its phrases.
+    parts: Vec<Vec<Phrase>>,
+}
+
+impl Requirement {
+    /// Reads a word, a phrase or a sentence.
+    ///
+    /// "X or Y" and "X/Y" are met by either, "X and Y" by both. Wording such as "five years of
+    /// experience with" is not looked for.
+    pub fn new(text: &str, required: bool) -> Self {
+        let read = &text[..text.floor_char_boundary(MAX_BYTES)];
+        // "Experience" or "Teams" alone is all wording, and is then taken as it stands.
+        let parts = [false, true]
+            .into_iter()
+            .map(|literally| parts(read, literally))
+            .find(|parts| !parts.is_empty());
+        Self {
+            text: text.trim().to_owned(),
+            required,
+            parts: parts.unwrap_or_default(),
+        }
+    }
+
+    /// A verbatim quotation of one line and at most 100 characters, or none if it is not met.
+    ///
+    /// A person's name and contact details are no evidence.
+    pub fn evidence<'a>(&self, document: &'a Document) -> Option<&'a str> {
+        let found = self
+            .parts
+            .iter()
+            .map(|part| part.iter().find_map(|phrase| phrase.find(document)));
+        let spans: Vec<_> = found.collect::<Option<_>>()?;
+        Some(quote(document.text(), spans.into_iter().next()?))
+    }
+
+    /// A quick estimate for ranking: whether the terms are held, wherever they stand.
+    pub(crate) fn is_covered(&self, holds: impl Fn(Key) -> bool) -> bool {
+        let is_held =
+            |phrase: &Phrase| phrase.is_held(|_, term| !term.is_ranked || holds(term.key));
+        !self.parts.is_empty() && self.parts.iter().all(|part| part.iter().any(is_held))
+    }
+
+    pub(crate) fn ranked_terms(&self) -> impl Iterator<Item = &Wanted> {
+        self.terms().filter(|term| term.is_ranked)
+    }
+
+    pub(crate) fn importance(&self) -> f32 {
+        if self.required { 1.0 } else { 0.4 }
+    }
+
+    /// The bytes that it holds, roughly.
+    pub(crate) fn weight(&self) -> usize {
+        let terms = self
+            .terms()
+            .map(|term| size_of::<Phrase>() + size_of::<Wanted>() + term.spelling.len());
+        size_of::<Self>() + self.text.len() + terms.sum::<usize>()
+    }
+
+    fn terms(&self) -> impl Iterator<Item = &Wanted> {
+        self.parts.iter().flatten().flat_map(|phrase| &phrase.terms)
+    }
+}
+
+/// A phrase, with the word or mark that leads to it.
+struct Item {
+    link: Role,
+    phrase: Phrase,
+    /// The same with hyphenated words closed up, as "frontend" for "front-end".
+    closed_up: Phrase,
+}
+
+fn items(text: &str, literally: bool) -> Vec<Item> {
+    let mut items = Vec::new();
+    let mut link = Some(Role::And);
+    let mut previous = Role::Break;
+    let mut is_aside = false;
+    for piece in pieces(text) {
+        let written = &text[piece.span.clone()];
+        let is_number = previous == Role::Subject
+            && written.len() > 3
+            && written.bytes().all(|byte| byte.is_ascii_digit());
+        match piece.role {
+            // What is only preferred does not decide whether the rest is met.
+            Role::Ideally if !items.is_empty() => is_aside = true,
+            Role::Close => is_aside = false,
+            _ if is_aside => {}
+            Role::And | Role::Or | Role::Slash => link = Some(piece.role),
+            Role::Comma => link = link.or(Some(Role::Comma)),
+            // Examples and other names in brackets each meet what they illustrate.
+            Role::Example | Role::Open if !items.is_empty() => link = Some(Role::Example),
+            // "Degree in physics" after "Bachelor's" may stand apart from it.
+            Role::Cue | Role::Credential if !literally => link = link.or(Some(Role::And)),
+            role if literally
+                || role == Role::Subject
+                || is_number
+                || (role, previous) == (Role::Verb, Role::Subject) =>
+            {
+                if let Some(link) = link.take() {
+                    items.push(Item {
+                        link,
+                        phrase: Phrase::default(),
+                        closed_up: Phrase::default(),
+                    });
+                }
+                if let Some(item) = items.last_mut() {
+                    item.add(written);
+                }
+            }
+            _ => {}
+        }
+        previous = piece.role;
+    }
+    items.retain(|item| !item.phrase.terms.is_empty());
+    items
+}
+
+impl Item {
+    fn add(&mut self, word: &str) {
+        let is_hyphenated = word.matches('-').count() == 1;
+        let (mut parts, mut joined) = (Vec::new(), None);
+        scan(word, |token| match token.kind {
+            Kind::Word | Kind::Number => parts.push(Wanted::from(&token)),
+            Kind::Variant if is_hyphenated => joined = Some(Wanted::from(&token)),
+            // The letters of "R&D" or "A/B" are all there is to look for.
+            Kind::Minor if word.contains(['&', '/']) => parts.push(Wanted::from(&token)),
+            _ => {}
+        });
+        for wanted in joined.map_or_else(|| parts.clone(), |joined| vec![joined]) {
+            self.closed_up.push(wanted);
+        }
+        parts
+            .into_iter()
+            .for_each(|wanted| self.phrase.push(wanted));
+    }
+}
+
+fn parts(text: &str, literally: bool) -> Vec<Vec<Phrase>> {
+    let items = items(text, literally);
+    let mut parts: Vec<Vec<Phrase>> = Vec::new();
+    let mut in_examples = false;
+    for (place, item) in items.iter().enumerate() {
+        in_examples |= item.link == Role::Example;
+        // A comma means what the word that ends its enumeration means.
+        let mut ahead = items[place..].iter().map(|item| item.link);
+        let is_choice = item.link == Role::Slash
+            || ahead.find(|link| !matches!(link, Role::Comma | Role::Slash)) == Some(Role::Or);
+        let mut phrases = vec![item.phrase.clone()];
+        phrases.extend((item.closed_up != item.phrase).then(|| item.closed_up.clone()));
+        match parts.last_mut() {
+            Some(part) if is_choice || in_examples => part.extend(phrases),
+            _ => parts.push(phrases),
+        }
+    }
+    parts
+}
