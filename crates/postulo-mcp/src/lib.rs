@@ -26,7 +26,7 @@ pub use crate::{
     person::{Clock, Person},
     server::Server,
     settings::{Environment, Policy, Setup},
-    sources::Source,
+    sources::{Source, tracker::parse as parse_tracker},
     write_kind::{WriteKind, WriteKinds},
 };
 

@@ -7,14 +7,19 @@ use std::{
 
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 use postulo_client::SettingError;
-use tokio::time::Instant;
+use rmcp::{
+    Peer, RoleServer,
+    model::{ProgressNotificationParam, ProgressToken},
+};
+use tokio::time::{Instant, timeout_at};
 use tokio_util::task::TaskTracker;
 
 use crate::{
     WriteKinds,
     allowance::Allowance,
     audit::AuditLog,
-    sources::{Extractor, postulo::Account},
+    reply::{Code, Failure},
+    sources::{Extractor, Files, postulo::Account},
 };
 
 /// Tells the time. Tests bring their own.
@@ -26,6 +31,7 @@ pub struct Person {
     pub(crate) name: Option<String>,
     /// A wrong setting is kept, so that each call can explain it.
     pub(crate) postulo: Option<Result<Account, SettingError>>,
+    pub(crate) files: Files,
     pub(crate) writes: WriteKinds,
     pub(crate) zone: Result<Option<TimeZone>, SettingError>,
     pub(crate) clock: Clock,
@@ -64,6 +70,8 @@ pub(crate) struct Call {
     pub deadline: Instant,
     /// The zone in `/me`, once it has been read.
     account_zone: Arc<OnceLock<TimeZone>>,
+    /// Whom to tell of progress, if the client asked.
+    pub progress: Option<(Peer<RoleServer>, ProgressToken)>,
 }
 
 impl Call {
@@ -72,7 +80,30 @@ impl Call {
             deadline: Instant::now() + person.patience,
             person,
             account_zone: Arc::default(),
+            progress: None,
         }
+    }
+
+    pub async fn report_progress(&self, done: u64, total: u64) {
+        if let Some((peer, token)) = &self.progress {
+            let progress =
+                ProgressNotificationParam::new(token.clone(), done as f64).with_total(total as f64);
+            let _ = peer.notify_progress(progress).await;
+        }
+    }
+
+    /// Gives up on work that would make the reply late.
+    pub async fn in_time<T>(
+        &self,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        let late = |_| {
+            Failure::new(
+                Code::Unreachable,
+                "Time ran out before this was read. Ask for it again.",
+            )
+        };
+        timeout_at(self.deadline, work).await.map_err(late)?
     }
 
     pub fn learn_zone(&self, zone: TimeZone) {

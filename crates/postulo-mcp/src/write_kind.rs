@@ -17,6 +17,7 @@ pub enum WriteKind {
     Applications,
     Postings,
     Interviews,
+    Reports,
 }
 
 impl WriteKind {
@@ -31,6 +32,7 @@ impl WriteKind {
             Self::Applications => "applications",
             Self::Postings => "postings",
             Self::Interviews => "interviews",
+            Self::Reports => "reports",
         }
     }
 
@@ -38,6 +40,7 @@ impl WriteKind {
     pub fn scope(self) -> Option<Scope> {
         match self {
             Self::Captures => Some(Scope::Captures),
+            Self::Reports => None,
             _ => Some(Scope::Write),
         }
     }

@@ -4,7 +4,18 @@ use crate::support::*;
 
 #[tokio::test]
 async fn tool_list() {
-    let agent = Agent::start_with(Vec::new(), &["--write"]).await;
+    let agent = Agent::start_with(
+        [
+            "TRACKER_PATH",
+            "FS_MCP_RESUME_DIR",
+            "FS_MCP_JD_DIR",
+            "FS_MCP_REPORT_DIR",
+        ]
+        .map(|name| (name, "unused".into()))
+        .into(),
+        &["--demo", "--write"],
+    )
+    .await;
     let lines: Vec<_> = agent.tools().await.iter().map(Value::to_string).collect();
     insta::assert_snapshot!(lines.join("\n"));
 }

@@ -123,6 +123,7 @@ pub fn every_call() -> Vec<(&'static str, Value)> {
         ("get_interview_brief", json!({"application_id": 1})),
         ("list_follow_ups", json!({})),
         ("list_offers", json!({})),
+        ("match_postings", json!({"limit": 3})),
         ("get_activity_report", json!({"since": "2020-01-01"})),
         ("get_document", json!({})),
         (
@@ -206,4 +207,34 @@ pub async fn until(mut condition: impl FnMut() -> bool) {
         tokio::time::sleep(std::time::Duration::from_millis(10)).await;
     }
     panic!("it never happened");
+}
+
+/// The path of something in `samples/`.
+pub fn sample(name: &str) -> String {
+    format!("{}/../samples/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The sample résumés and job descriptions.
+pub fn sample_folders() -> Variables {
+    vec![
+        ("FS_MCP_RESUME_DIR", sample("resumes")),
+        ("FS_MCP_JD_DIR", sample("job_descriptions")),
+    ]
+}
+
+/// One member of each of a reply's items, without a label's marks.
+pub fn column(reply: &Value, member: &str) -> Vec<String> {
+    let items = reply["items"]
+        .as_array()
+        .unwrap_or_else(|| panic!("no items in {reply}"));
+    items
+        .iter()
+        .map(|item| {
+            item[member]
+                .as_str()
+                .unwrap_or_default()
+                .trim_matches(['«', '»'])
+                .into()
+        })
+        .collect()
 }

@@ -2,13 +2,15 @@
 
 mod paging;
 mod repair;
+mod requirements;
 mod schema;
 mod when;
 
 pub use self::repair::repair;
 pub use self::when::{Facing, When};
 pub(crate) use self::{
-    paging::{Offset, Paging},
+    paging::{Offset, Paging, Ranking},
+    requirements::Requirements,
     schema::flat_schema,
 };
 

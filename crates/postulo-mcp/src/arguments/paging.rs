@@ -7,6 +7,7 @@ use serde::Deserialize;
 use crate::reply::{CEILING, DEFAULT_PAGE, Rows, View};
 
 const DEFAULT_LIMIT: usize = 50;
+const DEFAULT_RANKED: usize = 10;
 
 #[derive(Deserialize, JsonSchema, Clone, Copy, Default)]
 pub struct Offset {
@@ -66,5 +67,21 @@ impl Paging {
             head: View::default(),
             call: None,
         }
+    }
+}
+
+// Paging through a list whose best rows come first, so that fewer of them will do.
+#[derive(Deserialize, JsonSchema, Clone, Copy)]
+pub struct Ranking {
+    #[schemars(range(min = 1, max = 200), extend("default" = DEFAULT_RANKED))]
+    limit: Option<usize>,
+    #[serde(flatten)]
+    offset: Offset,
+}
+
+impl Ranking {
+    pub fn rows<T>(self, all: Vec<T>, row: impl FnMut(&T) -> View) -> Rows {
+        let page = Paging::new(self.limit.or(Some(DEFAULT_RANKED)), self.offset).slice(all);
+        Paging::new(self.limit, self.offset).rows(&page, row)
     }
 }

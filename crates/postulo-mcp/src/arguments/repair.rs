@@ -196,7 +196,7 @@ fn array(name: &'static str, property: &'static Value, value: Value) -> Result<V
             most,
             "."
         ];
-        return Err(Failure::new(Code::InvalidArguments, message));
+        return Err(Failure::new(Code::BatchTooLarge, message));
     }
     let repaired = items
         .into_iter()

@@ -1,15 +1,27 @@
 //! A real MCP client, for the commands that use a server as an agent would.
 
+use std::process::Stdio;
+
 use rmcp::{
     RoleClient, ServiceExt,
     model::{CallToolRequestParams, Tool},
     service::RunningService,
+    transport::{
+        StreamableHttpClientTransport, streamable_http_client::StreamableHttpClientTransportConfig,
+    },
 };
 
-use super::Stop;
-use crate::{Server, arguments::Object};
+use tokio::process::{Child, Command};
+use url::Url;
 
-pub struct Connection(RunningService<RoleClient, ()>);
+use super::{Stop, warn};
+use crate::{Server, arguments::Object, transport::outbound};
+
+pub struct Connection {
+    client: RunningService<RoleClient, ()>,
+    /// A server that we started, which ends with us.
+    _child: Option<Child>,
+}
 
 /// A tool's text, and whether it tells of a failure.
 pub struct Answer {
@@ -26,16 +38,86 @@ impl Connection {
                 let _ = running.waiting().await;
             }
         });
-        ().serve(ours).await.map(Self).map_err(Stop::failed)
+        let client = ().serve(ours).await.map_err(Stop::failed)?;
+        Ok(Self {
+            client,
+            _child: None,
+        })
+    }
+
+    /// Connects to an address, or starts a command. A failure quotes neither, as they may hold secrets.
+    pub async fn to(server: &str, secret: Option<&str>) -> Result<Self, String> {
+        match Url::parse(server) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => {
+                Self::over_http(&url, secret).await
+            }
+            _ => Self::started(server).await,
+        }
+    }
+
+    async fn over_http(url: &Url, secret: Option<&str>) -> Result<Self, String> {
+        if !outbound::is_secure(url) {
+            warn([
+                "a --server is plain http to another machine, so the secret and the résumés travel unencrypted.",
+            ]);
+        }
+        let mut config = StreamableHttpClientTransportConfig::with_uri(url.as_str());
+        config.auth_header = secret.map(String::from);
+        let client = ()
+            .serve(StreamableHttpClientTransport::with_client(
+                outbound::client(url)?,
+                config,
+            ))
+            .await;
+        let client = client.map_err(|_| "no MCP session began. Check that it serves Streamable HTTP there, and the secret in POSTULO_MCP_HTTP_TOKEN.")?;
+        Ok(Self {
+            client,
+            _child: None,
+        })
+    }
+
+    /// Words are split as a shell would, and leading `NAME=value` ones are variables. No shell runs.
+    async fn started(line: &str) -> Result<Self, String> {
+        let words = shell_words::split(line).map_err(|error| error.to_string())?;
+        let variables: Vec<_> = words
+            .iter()
+            .map_while(|word| word.split_once('=').filter(|(name, _)| !name.contains('/')))
+            .collect();
+        let (program, arguments) = words[variables.len()..]
+            .split_first()
+            .ok_or("it names no program")?;
+        let mut command = Command::new(program);
+        command
+            .args(arguments)
+            .envs(variables)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .kill_on_drop(true);
+        let mut child = command
+            .spawn()
+            .map_err(|error| format!("it cannot be started: {error}"))?;
+        let pipes = child
+            .stdout
+            .take()
+            .zip(child.stdin.take())
+            .ok_or("it has no pipes")?;
+        let client = ()
+            .serve(pipes)
+            .await
+            .map_err(|_| "it did not begin an MCP session on stdio.")?;
+        Ok(Self {
+            client,
+            _child: Some(child),
+        })
     }
 
     pub async fn tools(&self) -> Result<Vec<Tool>, Stop> {
-        self.0.list_all_tools().await.map_err(Stop::failed)
+        self.client.list_all_tools().await.map_err(Stop::failed)
     }
 
     pub async fn call(&self, tool: &str, arguments: Object) -> Result<Answer, Stop> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
-        let result = self.0.call_tool(request).await.map_err(Stop::failed)?;
+        let result = self.client.call_tool(request).await.map_err(Stop::failed)?;
         let text = result
             .content
             .iter()

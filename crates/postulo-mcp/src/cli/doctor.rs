@@ -7,14 +7,16 @@ use postulo_client::{account::Me, enums::Scope};
 
 use super::{Stop, connection::Connection, print};
 use crate::{
-    Person, Server, Setup,
+    Person, Server, Setup, WriteKind,
     person::Call,
     reply::{CEILING, IntoView, View, day, label, quoted},
     sentence,
     server::Reply,
     sources::postulo::{Session, missing_scope},
+    views,
 };
 
+const FINDINGS_SHOWN: usize = 10;
 const EXPIRY_NOTICE: SignedDuration = SignedDuration::from_hours(14 * 24);
 
 /// The findings so far. They quote Postulo, so they are cleaned as any reply is.
@@ -113,8 +115,61 @@ pub async fn check(person: Arc<Person>) -> Result<Report, Stop> {
             Err(failure) => report.fail("connection", failure.told()),
         }
     }
+    files(&mut report).await;
     round_trip(&mut report, Server::from(person)).await?;
     Ok(report)
+}
+
+async fn files(report: &mut Report) {
+    let call = report.call.clone();
+    let files = &call.person.files;
+    if let Some(tracker) = &files.tracker {
+        match tracker.roles().await {
+            Ok(roles) => {
+                report.pass("tracker", sentence![roles.len(), " roles"]);
+                for (role, problem) in roles
+                    .iter()
+                    .filter_map(|role| Some((role, views::roles::problem(role)?)))
+                    .take(FINDINGS_SHOWN)
+                {
+                    report.warn("tracker", sentence!["row ", role.row, ": ", problem]);
+                }
+            }
+            Err(failure) => report.fail("tracker", failure.told()),
+        }
+    }
+    for (topic, shelf) in [
+        ("résumés", &files.resumes),
+        ("job descriptions", &files.job_descriptions),
+    ] {
+        let Some(shelf) = shelf else { continue };
+        match shelf.list().await {
+            Ok(listing) if listing.others > 0 => {
+                report.warn(
+                    topic,
+                    sentence![
+                        listing.files.len(),
+                        " files. Not listed: ",
+                        listing.others,
+                        " subfolders, links that lead out or files of other formats."
+                    ],
+                );
+            }
+            Ok(listing) => report.pass(topic, sentence![listing.files.len(), " files"]),
+            Err(failure) => report.fail(topic, failure.told()),
+        }
+    }
+    match files.reports.as_ref().map(|reports| reports.check()) {
+        Some(Err(failure)) => report.fail("reports", failure.told()),
+        Some(Ok(())) if call.person.writes.0.contains(&WriteKind::Reports) => {
+            report.pass("reports", "can be saved")
+        }
+        Some(Ok(())) => report.pass(
+            "reports",
+            "can be saved by `match`, and by a model with --write=reports",
+        ),
+        None => {}
+    }
 }
 
 fn token(report: &mut Report, me: &Me) {

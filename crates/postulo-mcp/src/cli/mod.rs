@@ -3,6 +3,7 @@
 mod call;
 mod connection;
 mod doctor;
+mod matching;
 mod serve;
 
 use std::{
@@ -13,7 +14,7 @@ use std::{
 use clap::{Parser, Subcommand};
 
 use crate::{
-    Environment, Policy, Server, Setup,
+    Environment, Person, Policy, Server, Setup,
     sources::PDF_WORKER,
     transport::{Listening, Transport},
 };
@@ -21,6 +22,7 @@ use crate::{
 /// Lets an AI agent work on a job search: an MCP server for Postulo.
 ///
 /// Set POSTULO_URL and POSTULO_TOKEN (or POSTULO_TOKEN_FILE), or try it with --demo.
+/// TRACKER_PATH adds a tracker file; FS_MCP_RESUME_DIR, FS_MCP_JD_DIR and FS_MCP_REPORT_DIR add folders.
 /// Without a command, it serves MCP.
 #[derive(Parser)]
 #[command(
@@ -53,6 +55,8 @@ enum Command {
     Tools,
     /// Check the settings, the connection and the token, and say how to mend what fails.
     Doctor,
+    /// Rank the résumés against a job description, and save a report.
+    Match(matching::Arguments),
 }
 
 /// Why the program ends early.
@@ -121,25 +125,43 @@ async fn run(cli: Cli, environment: Environment) -> Result<ExitCode, Stop> {
             .await
             .map(|()| ExitCode::SUCCESS);
     }
-    let setup = Setup::new(policy, environment).map_err(Stop::usage)?;
-    match (&command, &listening.users) {
-        (Some(Command::Doctor), users) => return doctor::examine(&setup, users.as_deref()).await,
-        (_, Some(_)) => {
-            return Err(Stop::usage(
-                "--users goes with --transport streamable-http or sse, or with `doctor`.",
-            ));
-        }
-        _ => {}
+    if listening.users.is_some() && !matches!(command, Some(Command::Doctor)) {
+        return Err(Stop::usage(
+            "--users goes with --transport streamable-http or sse, or with `doctor`.",
+        ));
     }
-    let person = setup.owner().await?;
-    warn(person.warnings());
     match command {
         Some(Command::Call { tool, arguments }) => {
-            call::call(Server::new(person), tool, arguments).await
+            call::call(
+                Server::new(owner(policy, environment).await?),
+                tool,
+                arguments,
+            )
+            .await
         }
-        Some(Command::Tools) => call::list(Server::new(person)).await,
-        _ => serve::on_stdio(person).await.map(|()| ExitCode::SUCCESS),
+        Some(Command::Tools) => call::list(Server::new(owner(policy, environment).await?)).await,
+        Some(Command::Doctor) => {
+            doctor::examine(
+                &Setup::new(policy, environment).map_err(Stop::usage)?,
+                listening.users.as_deref(),
+            )
+            .await
+        }
+        Some(Command::Match(arguments)) => matching::run(arguments, policy, environment).await,
+        None => serve::on_stdio(owner(policy, environment).await?)
+            .await
+            .map(|()| ExitCode::SUCCESS),
     }
+}
+
+/// The person at this computer, after any warnings about their settings.
+async fn owner(policy: Policy, environment: Environment) -> Result<Person, Stop> {
+    let person = Setup::new(policy, environment)
+        .map_err(Stop::usage)?
+        .owner()
+        .await?;
+    warn(person.warnings());
+    Ok(person)
 }
 
 /// Says each warning once.

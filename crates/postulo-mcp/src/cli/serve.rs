@@ -13,6 +13,7 @@ use super::{Stop, tell, warn};
 use crate::{
     Environment, Person, Policy, Server, Setup,
     settings::{Secret, User},
+    sources::FILE_SETTINGS,
     transport::{
         Listening,
         http::{self, Hosts, Issuer},
@@ -20,7 +21,7 @@ use crate::{
     },
 };
 
-const HOW_TO_START: &str = "An MCP client starts this program with POSTULO_URL and POSTULO_TOKEN set. \
+const HOW_TO_START: &str = "An MCP client starts this program with POSTULO_URL and POSTULO_TOKEN set, or TRACKER_PATH or FS_MCP_RESUME_DIR. \
     To try it without Postulo: postulo-mcp --demo call get_agenda";
 const SECRET: &str = "POSTULO_MCP_HTTP_TOKEN";
 const CALLS_A_MINUTE: usize = 120;
@@ -95,6 +96,7 @@ async fn listed(
     let replaced = [SECRET, "POSTULO_TOKEN", "POSTULO_TOKEN_FILE"];
     for name in replaced
         .into_iter()
+        .chain(FILE_SETTINGS.map(|(source, _)| source.settings()))
         .filter(|name| environment.get(name).is_some())
     {
         tell(&format!("warning: {name} is not used with --users."));

@@ -55,8 +55,13 @@ pub struct Exchange {
 
 impl Exchange {
     pub fn new(person: Arc<Person>, context: RequestContext<RoleServer>) -> Self {
+        let mut call = Call::new(person);
+        call.progress = context
+            .meta
+            .get_progress_token()
+            .map(|token| (context.peer.clone(), token));
         Self {
-            call: Call::new(person),
+            call,
             context,
             admission: OnceLock::new(),
         }

@@ -22,6 +22,12 @@ pub fn write(person: &Person) -> String {
     if Source::Postulo.is_on(person) {
         text += " For the week, or today's date, start with get_agenda.";
     }
+    if Source::Tracker.is_on(person) {
+        text += " list_roles, get_role and due_this_week read the tracker file.";
+    }
+    if Source::Resumes.is_on(person) {
+        text += " Rank résumés with match_resumes instead of reading each. It compares words, so check what it calls missing before judging a person.";
+    }
     if !writes.is_empty() {
         text += &format!(
             " The write tools are {}. They name records by id, and a repeated call adds nothing. \

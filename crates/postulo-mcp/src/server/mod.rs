@@ -24,7 +24,7 @@ use rmcp::{
 
 use self::dispatch::Exchange;
 pub(crate) use self::dispatch::Reply;
-use crate::{Person, tools};
+use crate::{Person, Source, tools};
 
 /// How long a client may keep a list that changes only with a restart.
 const LIST_LIFETIME_MS: u64 = 5 * 60 * 1000;
@@ -118,13 +118,18 @@ impl ServerHandler for Server {
 
     async fn list_resources(
         &self,
-        _: Option<PaginatedRequestParams>,
+        request: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        Ok(cached!(
-            ListResourcesResult::with_all_items(resources::list(&self.person)),
+        let page =
+            resources::list(&self.person, request.and_then(|request| request.cursor)).await?;
+        // Files come and go.
+        let lifetime = if Source::EitherFolder.is_on(&self.person) {
+            0
+        } else {
             LIST_LIFETIME_MS
-        ))
+        };
+        Ok(cached!(page, lifetime))
     }
 
     async fn list_resource_templates(

@@ -3,10 +3,14 @@
 use futures_util::{FutureExt, future::BoxFuture};
 use rmcp::{
     ErrorData,
-    model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate},
+    model::{
+        ListResourcesResult, ReadResourceResult, Resource, ResourceContents, ResourceTemplate,
+    },
 };
 
-use super::{Exchange, Reply, dispatch::UNKNOWN};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::{Exchange, Reply, completions::Names, dispatch::UNKNOWN};
 use crate::{
     Person, Source,
     arguments::Object,
@@ -14,17 +18,21 @@ use crate::{
     reply::{CEILING, Code, Failure, Outcome, View, quoted},
     sentence,
     sources::postulo::Records,
+    text::marked_name,
     tools,
 };
 
 const JSON: &str = "application/json";
+/// What is escaped of a file's name in an address.
+pub const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+const PAGE: usize = 200;
 
 pub struct Template {
     /// Ends in the tool's argument, in braces.
     pub uri: &'static str,
     name: &'static str,
     tool: &'static str,
-    pub records: Records,
+    pub names: Names,
 }
 
 const TEMPLATES: &[Template] = &[
@@ -32,25 +40,37 @@ const TEMPLATES: &[Template] = &[
         uri: "postulo://applications/{application_id}",
         name: "application",
         tool: "get_application",
-        records: Records::Applications,
+        names: Names::Records(Records::Applications),
     },
     Template {
         uri: "postulo://listings/{listing_id}",
         name: "listing",
         tool: "get_listing",
-        records: Records::Postings,
+        names: Names::Records(Records::Postings),
     },
     Template {
         uri: "postulo://cvs/{cv_id}",
         name: "cv",
         tool: "get_cv",
-        records: Records::Cvs,
+        names: Names::Records(Records::Cvs),
     },
     Template {
         uri: "postulo://letters/{letter_id}",
         name: "cover letter",
         tool: "get_cover_letter",
-        records: Records::Letters,
+        names: Names::Records(Records::Letters),
+    },
+    Template {
+        uri: "resume://{candidate_id}",
+        name: "résumé",
+        tool: "read_resume",
+        names: Names::Files(Source::Resumes),
+    },
+    Template {
+        uri: "jd://{jd_id}",
+        name: "job description",
+        tool: "read_job_description",
+        names: Names::Files(Source::JobDescriptions),
     },
 ];
 
@@ -62,13 +82,22 @@ struct Fixed {
     read: fn(Call) -> BoxFuture<'static, Outcome>,
 }
 
-const FIXED: &[Fixed] = &[Fixed {
-    uri: "postulo://summary",
-    name: "summary",
-    description: "The headline counts of the job search.",
-    source: Source::Postulo,
-    read: |call| tools::summary(call).boxed(),
-}];
+const FIXED: &[Fixed] = &[
+    Fixed {
+        uri: "postulo://summary",
+        name: "summary",
+        description: "The headline counts of the job search.",
+        source: Source::Postulo,
+        read: |call| tools::summary(call).boxed(),
+    },
+    Fixed {
+        uri: "tracker://summary",
+        name: "tracker summary",
+        description: "How many roles the tracker file has, by status.",
+        source: Source::Tracker,
+        read: |call| tools::tracker_summary(call).boxed(),
+    },
+];
 
 impl Template {
     /// The start of its addresses, and the argument that follows.
@@ -90,14 +119,45 @@ fn fixed(person: &Person) -> impl Iterator<Item = &'static Fixed> {
     FIXED.iter().filter(|fixed| fixed.source.is_on(person))
 }
 
-pub fn list(person: &Person) -> Vec<Resource> {
-    fixed(person)
-        .map(|fixed| {
-            Resource::new(fixed.uri, fixed.name)
-                .with_description(fixed.description)
-                .with_mime_type(JSON)
-        })
-        .collect()
+/// A page of the fixed resources and then the files. A folder that cannot be read has none.
+pub async fn list(
+    person: &Person,
+    cursor: Option<String>,
+) -> Result<ListResourcesResult, ErrorData> {
+    let start = cursor
+        .map_or(Ok(0), |cursor| cursor.parse())
+        .map_err(|_| ErrorData::invalid_params("That cursor is not one of ours.", None))?;
+    let mut files = Vec::new();
+    for template in offered(person) {
+        if let Names::Files(source) = template.names
+            && let Ok(shelf) = person.files.shelf(source)
+            && let Ok(listing) = shelf.list().await
+        {
+            files.extend(
+                listing
+                    .files
+                    .into_iter()
+                    .map(|file| (template.parts().0, file.name)),
+            );
+        }
+    }
+    let fixed = fixed(person)
+        .map(|fixed| Resource::new(fixed.uri, fixed.name).with_description(fixed.description));
+    let files = files.iter().map(|(scheme, name)| {
+        Resource::new(
+            format!("{scheme}{}", utf8_percent_encode(name.unmarked(), ESCAPED)),
+            marked_name(name),
+        )
+    });
+    let mut rest = fixed.chain(files).skip(start);
+    let mut page = ListResourcesResult::with_all_items(
+        rest.by_ref()
+            .take(PAGE)
+            .map(|resource| resource.with_mime_type(JSON))
+            .collect(),
+    );
+    page.next_cursor = rest.next().map(|_| (start + PAGE).to_string());
+    Ok(page)
 }
 
 pub fn templates(person: &Person) -> Vec<ResourceTemplate> {
@@ -135,12 +195,17 @@ async fn reply(exchange: &Exchange, uri: &str) -> Reply {
         // To a tool, a blank or zero id means "none", which would give a list.
         if let Some(value) = uri
             .strip_prefix(start)
-            .filter(|value| !value.trim_start_matches('0').is_empty())
+            .filter(|value| percent_decode_str(value).any(|byte| !b"0./#+- ".contains(&byte)))
         {
             return exchange
                 .embedded(
                     template.tool,
-                    Object::from_iter([(argument.into(), value.into())]),
+                    Object::from_iter([(
+                        argument.into(),
+                        percent_decode_str(value.strip_suffix('/').unwrap_or(value))
+                            .decode_utf8_lossy()
+                            .into(),
+                    )]),
                     CEILING,
                 )
                 .await;

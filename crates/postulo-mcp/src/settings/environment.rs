@@ -1,6 +1,11 @@
 //! The environment variables, and what else a test may stand in for.
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use jiff::{Timestamp, tz::TimeZone};
 use postulo_client::{Instance, SettingError, Token, setting};
@@ -41,13 +46,27 @@ impl Environment {
         setting(self.variables.get(name)?)
     }
 
+    pub(crate) fn home(&self) -> Option<PathBuf> {
+        self.get(if cfg!(windows) { "USERPROFILE" } else { "HOME" })
+            .map(PathBuf::from)
+    }
+
+    /// A path in a setting. No shell stands between a client's settings and us to expand `~`.
+    pub(crate) fn path(&self, written: &str) -> PathBuf {
+        let path = match (Path::new(written).strip_prefix("~"), self.home()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => written.into(),
+        };
+        std::path::absolute(&path).unwrap_or(path)
+    }
+
     pub(crate) fn instance(&self) -> Result<Instance, SettingError> {
         Instance::from_variables(|name| self.variables.get(name).cloned())
     }
 
     pub(crate) fn token(&self) -> Result<TokenSource, SettingError> {
         match (self.get("POSTULO_TOKEN"), self.get("POSTULO_TOKEN_FILE")) {
-            (None, Some(path)) => Ok(TokenSource::File(path.into())),
+            (None, Some(path)) => Ok(TokenSource::File(self.path(path))),
             (token, _) => Token::new(token.unwrap_or_default()).map(TokenSource::Fixed),
         }
     }

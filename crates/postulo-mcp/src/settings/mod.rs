@@ -5,7 +5,7 @@ mod policy;
 mod secret;
 mod users;
 
-use std::{io, sync::Arc};
+use std::{io, path::PathBuf, sync::Arc};
 
 use jiff::{SignedDuration, tz::TimeZone};
 use postulo_client::{Instance, SettingError};
@@ -18,15 +18,19 @@ use crate::{
     allowance::Allowance,
     audit::AuditLog,
     sources::{
-        Extractor,
+        Extractor, FILE_SETTINGS, Files,
         postulo::{Account, TokenSource, WriteLimits, start_demo},
     },
 };
+
+const POSTULO_SETTINGS: [&str; 3] = ["POSTULO_URL", "POSTULO_TOKEN", "POSTULO_TOKEN_FILE"];
 
 /// What differs from one person to the next.
 struct Profile {
     name: Option<String>,
     postulo: Option<Result<(Instance, TokenSource), SettingError>>,
+    /// In the order of [`FILE_SETTINGS`].
+    paths: [Option<PathBuf>; 4],
     writes: WriteKinds,
     zone: Result<Option<TimeZone>, SettingError>,
 }
@@ -66,9 +70,17 @@ impl Setup {
         let postulo = environment
             .instance()
             .and_then(|instance| Ok((instance, environment.token()?)));
+        let paths = FILE_SETTINGS
+            .map(|(source, _)| Some(environment.path(environment.get(source.settings())?)));
+        // With no source at all, Postulo's tools are listed and each call explains how to begin.
+        let wants_postulo = POSTULO_SETTINGS
+            .iter()
+            .any(|name| environment.get(name).is_some())
+            || paths.iter().all(Option::is_none);
         self.person(Profile {
             name: None,
-            postulo: Some(postulo),
+            postulo: wants_postulo.then_some(postulo),
+            paths,
             writes: self.policy.writes(environment),
             zone: environment.zone(),
         })
@@ -97,6 +109,7 @@ impl Setup {
         Ok(Person {
             name: profile.name,
             postulo: profile.postulo.map(|address| address.map(account)),
+            files: Files::new(profile.paths, policy.create_limit),
             writes: profile.writes,
             zone: profile.zone,
             calls: Allowance::new(policy.rate_limit.unwrap_or(0), SignedDuration::from_mins(1)),

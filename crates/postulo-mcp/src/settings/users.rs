@@ -11,7 +11,11 @@ use jiff::tz::TimeZone;
 use toml_edit::{Document, Item, Table};
 
 use super::{Profile, Secret, Setup};
-use crate::{Person, WriteKinds, cli::tell, sources::postulo::TokenSource};
+use crate::{
+    Person, WriteKinds,
+    cli::tell,
+    sources::{FILE_SETTINGS, postulo::TokenSource},
+};
 
 const KEYS: &[&str] = &[
     "name",
@@ -20,6 +24,10 @@ const KEYS: &[&str] = &[
     "postulo_token_file",
     "write",
     "time_zone",
+    "tracker",
+    "resume_dir",
+    "jd_dir",
+    "report_dir",
 ];
 
 /// Somebody who may use the port, and how they are recognised.
@@ -69,10 +77,14 @@ impl Setup {
             ));
         }
         let token = entry.token(secret.as_ref())?;
-        if token.is_none() && !self.policy.demo {
+        let mut paths = [const { None }; 4];
+        for (path, (_, key)) in paths.iter_mut().zip(FILE_SETTINGS) {
+            *path = entry.path(key)?;
+        }
+        if token.is_none() && paths.iter().all(Option::is_none) && !self.policy.demo {
             return Err(entry.mistake(
                 "postulo_token_file",
-                "is missing, so this user has no source.",
+                "is missing, and so are the tracker and the folders: this user has no source.",
             ));
         }
         let zone = entry.text("time_zone")?.map(TimeZone::get).transpose();
@@ -81,6 +93,7 @@ impl Setup {
         })?;
         let profile = Profile {
             name: Some(name.into()),
+            paths,
             postulo: token.map(|token| Ok((self.environment.instance()?, token))),
             writes: entry.writes(&self.policy.writes(&self.environment))?,
             zone: zone.map_or_else(|| self.environment.zone(), |zone| Ok(Some(zone))),
@@ -174,7 +187,8 @@ impl Entry<'_> {
     }
 
     fn path(&self, key: &str) -> Result<Option<PathBuf>, String> {
-        let folder = self.file.path.parent().unwrap_or(Path::new(""));
+        let file = std::path::absolute(self.file.path).unwrap_or_default();
+        let folder = file.parent().unwrap_or(&file);
         Ok(self.text(key)?.map(|path| folder.join(path)))
     }
 

@@ -6,6 +6,7 @@ use postulo_client::Untrusted;
 use postulo_match::{PdfWorker, Unreadable};
 use tokio::sync::Semaphore;
 
+use super::blocking;
 use crate::reply::{Code, Failure};
 
 /// The first argument that makes this program a PDF reader.
@@ -30,17 +31,26 @@ impl Extractor {
         }
     }
 
-    pub async fn text(&self, bytes: Vec<u8>) -> Result<Untrusted, Unreadable> {
+    pub async fn text(&self, bytes: Vec<u8>) -> Result<Untrusted, Failure> {
+        self.run(move |worker| Ok(postulo_match::extract(&bytes, worker)?.into()))
+            .await
+    }
+
+    /// Runs work that reads one file, when it is its turn.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&PdfWorker) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Failure> {
         let (slot, worker) = (
             self.slots.clone().acquire_owned().await,
             self.worker.clone(),
         );
-        let extracting = tokio::task::spawn_blocking(move || {
+        blocking(move || {
             // Held here, because the work goes on even if the call is cancelled.
             let _slot = slot;
-            postulo_match::extract(&bytes, &worker)
-        });
-        Ok(extracting.await.unwrap_or(Err(Unreadable::Broken))?.into())
+            work(&worker)
+        })
+        .await
     }
 }
 
@@ -48,6 +58,7 @@ impl From<Unreadable> for Failure {
     fn from(unreadable: Unreadable) -> Self {
         let code = match unreadable {
             Unreadable::TooLarge | Unreadable::TooComplex => Code::TooLarge,
+            Unreadable::WorkerFailed => Code::Unreachable,
             _ => Code::Unreadable,
         };
         Self::new(code, unreadable.advice())

@@ -57,6 +57,11 @@ pub fn clean_label(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// A name as a label, for the places outside a reply where the protocol wants a plain string.
+pub fn marked_name(name: &postulo_client::Untrusted) -> String {
+    format!("«{}»", clean_label(name.unmarked()).replace('\n', " "))
+}
+
 fn clean(text: &str, lead: usize) -> Cow<'_, str> {
     match remove_invisible(text) {
         Cow::Borrowed(visible) => defuse(visible, lead),

@@ -1,15 +1,17 @@
 //! What happens to other people's words on their way to a model, and back.
 
-mod fold;
 mod imitation;
 mod invisible;
 mod markers;
+mod words;
 
-pub use self::{
-    fold::{Words, fold},
-    markers::{clean_label, clean_prose, strip_markers},
-};
+pub use postulo_match::fold;
+
 pub(crate) use self::{
     invisible::is_joined_at,
-    markers::{FenceCode, fits_label},
+    markers::{FenceCode, fits_label, marked_name},
+};
+pub use self::{
+    markers::{clean_label, clean_prose, strip_markers},
+    words::Words,
 };

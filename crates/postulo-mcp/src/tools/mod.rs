@@ -9,6 +9,7 @@ mod captures;
 mod companies;
 mod deciding;
 mod documents;
+mod folders;
 mod follow_ups;
 mod interview_brief;
 mod interviews;
@@ -17,17 +18,21 @@ mod letters;
 mod notes;
 mod offers;
 mod overview;
+mod posting_matching;
 mod postings;
 mod reminders;
+mod resume_matching;
+mod roles;
 mod scheduling;
 mod statuses;
 mod tool;
+mod watch;
 mod written;
 
 use std::sync::LazyLock;
 
-pub(crate) use self::overview::summary;
 pub use self::tool::Tool;
+pub(crate) use self::{overview::summary, roles::summary as tracker_summary};
 use crate::Person;
 
 static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
@@ -39,6 +44,7 @@ static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         activity::tools(),
         applications::tools(),
         postings::tools(),
+        posting_matching::tools(),
         companies::tools(),
         interviews::tools(),
         reminders::tools(),
@@ -51,6 +57,10 @@ static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         applying::tools(),
         deciding::tools(),
         scheduling::tools(),
+        roles::tools(),
+        folders::tools(),
+        resume_matching::tools(),
+        watch::tools(),
     ];
     let mut tools: Vec<_> = families.into_iter().flatten().collect();
     tools.sort_by_key(|tool| tool.kind);

@@ -78,6 +78,11 @@ impl Tool {
         }
     }
 
+    /// It needs this source instead.
+    pub(super) fn on(self, source: Source) -> Self {
+        Self { source, ..self }
+    }
+
     /// It stores something, and is on only with `kind`.
     pub(super) fn writes(mut self, kind: WriteKind) -> Self {
         self.hints = Hints {
@@ -126,14 +131,7 @@ impl Tool {
     /// Whether this person may call it. The tool list and each call ask the same question.
     pub(crate) fn permit(&self, person: &Person) -> Result<(), Failure> {
         if !self.source.is_on(person) {
-            let message = sentence![
-                "`",
-                self.name,
-                "` needs ",
-                self.source.settings(),
-                " in this server's settings."
-            ];
-            return Err(Failure::new(Code::NotConfigured, message));
+            return Err(self.source.missing());
         }
         match self.kind.filter(|kind| !person.writes.0.contains(kind)) {
             Some(kind) => Err(Failure::new(

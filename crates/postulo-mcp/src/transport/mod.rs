@@ -1,6 +1,7 @@
 //! How messages reach the server.
 
 pub mod http;
+pub mod outbound;
 pub mod stdio;
 
 use std::path::PathBuf;

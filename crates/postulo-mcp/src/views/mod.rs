@@ -3,8 +3,10 @@
 pub mod applications;
 pub mod companies;
 pub mod documents;
+pub mod fit;
 pub mod insights;
 pub mod listings;
+pub mod roles;
 pub mod schedule;
 
 use postulo_client::Untrusted;

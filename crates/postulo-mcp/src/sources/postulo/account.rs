@@ -8,8 +8,10 @@ use std::{
 
 use jiff::Timestamp;
 use postulo_client::{
-    Client, Instance, SettingError, Token, Untrusted, account::Me, applications::ListingRef,
-    ids::ApplicationId,
+    Client, Instance, SettingError, Token, Untrusted,
+    account::Me,
+    applications::ListingRef,
+    ids::{ApplicationId, ListingId},
 };
 use tokio::sync::Semaphore;
 
@@ -21,6 +23,7 @@ use crate::{WriteKinds, cache::Cache, lock};
 
 const REQUESTS_AT_ONCE: usize = 32;
 const TEXT_BYTES_KEPT: usize = 16 << 20;
+const ADVERT_BYTES_KEPT: usize = 128 << 20;
 const NAMES_KEPT: usize = 40_000;
 
 #[derive(Clone)]
@@ -67,6 +70,7 @@ pub struct SignIn {
     pub attempts: Cache<u64, (Timestamp, usize)>,
     /// The text of files, by a hash of their bytes.
     pub texts: Cache<u64, Untrusted>,
+    pub adverts: Cache<(ListingId, Timestamp), Arc<postulo_match::Document>>,
     pub choices: Cache<Records, (Timestamp, Arc<[Choice]>)>,
     pub hasher: RandomState,
 }
@@ -112,6 +116,7 @@ impl Account {
             capture_keys: Cache::new(200),
             attempts: Cache::new(200),
             texts: Cache::new(TEXT_BYTES_KEPT),
+            adverts: Cache::new(ADVERT_BYTES_KEPT),
             choices: Cache::new(8),
             hasher: RandomState::new(),
         };

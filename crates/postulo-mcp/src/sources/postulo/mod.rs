@@ -1,6 +1,7 @@
 //! A person's Postulo account.
 
 mod account;
+mod adverts;
 mod choices;
 mod demo;
 mod explain;
@@ -11,6 +12,7 @@ mod writer;
 
 pub(crate) use self::{
     account::{Account, TokenSource},
+    adverts::{ADVERTS_A_CALL, Advert},
     choices::Records,
     demo::start_demo,
     explain::{Explain, missing_scope, no_such},

@@ -40,6 +40,14 @@ impl<'a> Session<'a> {
         Self::open_within(call, SignedDuration::MIN).await
     }
 
+    /// For a call that needs only the account's zone, and goes on without it if Postulo is down.
+    pub async fn learn_zone(call: &'a Call) {
+        const PATIENCE: std::time::Duration = std::time::Duration::from_secs(2);
+        if matches!(call.person.zone, Ok(None)) {
+            let _ = tokio::time::timeout(PATIENCE, Self::open(call)).await;
+        }
+    }
+
     async fn open_within(call: &'a Call, lifetime: SignedDuration) -> Result<Self, Failure> {
         let account = call
             .person

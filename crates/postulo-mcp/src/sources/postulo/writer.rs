@@ -6,7 +6,6 @@ use std::{
     ops::Deref,
 };
 
-use jiff::SignedDuration;
 use postulo_client::Operation;
 use tokio::{
     sync::{Mutex, MutexGuard},
@@ -15,20 +14,18 @@ use tokio::{
 
 use super::Session;
 use crate::{
-    allowance::Allowance,
+    allowance::{WRITE_WINDOW, WriteAllowance},
     object,
     person::Call,
     reply::{Code, Failure},
-    sentence,
 };
 
-const WINDOW: SignedDuration = SignedDuration::from_mins(10);
 const TURNS: usize = 64;
 
-/// What bounds the harm that a fooled model can do to one person's records.
+/// One person's limits on writing.
 pub struct WriteLimits {
-    statuses: Allowance,
-    creates: Allowance,
+    statuses: WriteAllowance,
+    creates: WriteAllowance,
     /// Writes about the same subject take turns, so that the second sees the first.
     turns: [Mutex<()>; TURNS],
     hasher: RandomState,
@@ -37,8 +34,8 @@ pub struct WriteLimits {
 impl WriteLimits {
     pub fn new(statuses: usize, creates: usize) -> Self {
         Self {
-            statuses: Allowance::new(statuses, WINDOW),
-            creates: Allowance::new(creates, WINDOW),
+            statuses: WriteAllowance::status_changes(statuses),
+            creates: WriteAllowance::new_records(creates),
             turns: std::array::from_fn(|_| Mutex::new(())),
             hasher: RandomState::new(),
         }
@@ -144,39 +141,25 @@ impl<'a> Writer<'a> {
             .sign_in
             .attempts
             .get(&key)
-            .filter(|(sent_at, _)| now.duration_since(*sent_at) <= WINDOW);
+            .filter(|(sent_at, _)| now.duration_since(*sent_at) <= WRITE_WINDOW);
         if earlier.is_none() {
             self.sign_in.attempts.insert(key, (now, records), 1);
         }
         records > earlier.map_or(1, |(_, records)| records)
     }
 
-    fn allowance(&self, cost: Cost) -> (&Allowance, &'static str, &'static str) {
-        let limits = &self.account.limits;
+    fn allowance(&self, cost: Cost) -> &WriteAllowance {
         match cost {
-            Cost::StatusChange => (&limits.statuses, "status changes", "--status-limit"),
-            Cost::NewRecord => (&limits.creates, "new records", "--create-limit"),
+            Cost::StatusChange => &self.account.limits.statuses,
+            Cost::NewRecord => &self.account.limits.creates,
         }
     }
 
     fn charge(&self, costs: &[Cost]) -> Result<(), Failure> {
         for (charged, cost) in costs.iter().enumerate() {
-            let (allowance, what, flag) = self.allowance(*cost);
-            if let Err(wait) = allowance.take(self.call.instant()) {
-                self.refund(&costs[..charged]);
-                let message = sentence![
-                    "This server allows ",
-                    allowance.most,
-                    " ",
-                    what,
-                    " in 10 minutes, in case a model is being misled. ",
-                    "Tell the person what is done and what is left. They can wait, or raise ",
-                    flag,
-                    ".",
-                ];
-                return Err(Failure::new(Code::RateLimited, message)
-                    .with(object! { "retry_after_seconds": wait }));
-            }
+            self.allowance(*cost)
+                .take(self.call.instant())
+                .inspect_err(|_| self.refund(&costs[..charged]))?;
         }
         Ok(())
     }
@@ -184,7 +167,7 @@ impl<'a> Writer<'a> {
     fn refund(&self, costs: &[Cost]) {
         costs
             .iter()
-            .for_each(|cost| self.allowance(*cost).0.give_back());
+            .for_each(|cost| self.allowance(*cost).give_back());
     }
 }
 

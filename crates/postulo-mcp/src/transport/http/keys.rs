@@ -8,12 +8,17 @@ use std::{
 use http_body_util::{BodyExt, Limited};
 use jiff::{SignedDuration, Timestamp};
 use jsonwebtoken::{DecodingKey, Header, jwk::Jwk};
-use postulo_client::is_loopback;
 use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
-use crate::{Clock, allowance::Allowance, cli::tell, lock};
+use crate::{
+    Clock,
+    allowance::Allowance,
+    cli::tell,
+    lock,
+    transport::outbound::{self, is_secure},
+};
 
 /// A key that the issuer withdraws works for at most this long.
 const FRESH: SignedDuration = SignedDuration::from_mins(5);
@@ -59,19 +64,11 @@ impl KeySet {
     }
 }
 
-pub fn is_secure(url: &Url) -> bool {
-    url.scheme() == "https" || url.scheme() == "http" && is_loopback(url)
-}
-
 impl Keys {
     pub fn new(issuer: Url, clock: Clock) -> Result<Self, String> {
-        let mut http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none());
-        if is_loopback(&issuer) {
-            http = http.no_proxy();
-        }
         Ok(Self {
+            http: outbound::client(&issuer)?,
             issuer,
-            http: http.build().map_err(|_| "No certificate authorities were found to check --oauth-issuer with. Set SSL_CERT_FILE.")?,
             clock,
             kept: Mutex::default(),
             fetches: Allowance::new(FETCHES_A_MINUTE, SignedDuration::from_mins(1)).into(),

@@ -5,8 +5,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::keys::{Keys, is_secure};
-use crate::{Clock, transport::Listening};
+use super::keys::Keys;
+use crate::{
+    Clock,
+    transport::{Listening, outbound::is_secure},
+};
 
 pub const METADATA_PATH: &str = "/.well-known/oauth-protected-resource";
 /// How far the issuer's clock may be from ours.

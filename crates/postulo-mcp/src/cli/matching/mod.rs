@@ -1,0 +1,164 @@
+//! `postulo-mcp match`: an MCP client that ranks the résumés against one job description.
+
+mod report;
+mod toolbox;
+
+use std::process::ExitCode;
+
+use postulo_match::Requirement;
+use serde_json::json;
+
+use self::{report::Report, toolbox::Toolbox};
+use super::{Stop, connection::Connection, print, tell};
+use crate::{Environment, Policy, Server, WriteKind, text::strip_markers};
+
+const NAMES_TRIED: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The job description's file name, with or without its extension.
+    #[arg(long, value_name = "ID")]
+    jd: String,
+    /// Use this server instead of our own: a command, or a Streamable HTTP address. Repeatable.
+    ///
+    /// An address gets the secret in POSTULO_MCP_HTTP_TOKEN, or in POSTULO_MCP_HTTP_TOKEN_2 if it is the second --server, and so on.
+    #[arg(long, value_name = "COMMAND|URL")]
+    server: Vec<String>,
+    /// How many candidates to show.
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=200))]
+    limit: u16,
+}
+
+pub async fn run(
+    arguments: Arguments,
+    mut policy: Policy,
+    environment: Environment,
+) -> Result<ExitCode, Stop> {
+    let mut connections = Vec::new();
+    for (number, server) in (1..).zip(&arguments.server) {
+        let secret = environment
+            .get(&format!("POSTULO_MCP_HTTP_TOKEN_{number}"))
+            .or(environment.get("POSTULO_MCP_HTTP_TOKEN"));
+        let connection =
+            tokio::time::timeout(environment.patience, Connection::to(server, secret)).await;
+        let connection = connection.unwrap_or_else(|_| Err("it did not answer in time.".into()));
+        connections.push(
+            connection.map_err(|why| Stop::failed(format!("--server number {number}: {why}")))?,
+        );
+    }
+    if connections.is_empty() {
+        policy
+            .write
+            .get_or_insert_default()
+            .0
+            .insert(WriteKind::Reports);
+        let person = super::owner(policy, environment.clone()).await?;
+        connections.push(Connection::own(Server::new(person)).await?);
+    }
+    let tools = Toolbox::new(connections).await?;
+    tools.require(["read_job_description", "search_resumes", "match_resumes"])?;
+
+    let report = gather(&tools, &arguments).await?;
+    if !tools.has("save_report") {
+        tell("5/5 no server can save a report, so it is printed");
+        print(&report.markdown())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let stamp = (environment.clock)().strftime("%Y%m%d-%H%M%S").to_string();
+    match save(&tools, &stamp, &report.markdown()).await {
+        Ok(name) => tell(&format!("5/5 saved {name} in the report folder")),
+        Err(stop) => return print(&report.markdown()).map_err(Stop::from).and(Err(stop)),
+    }
+    print(&report.table())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn gather(tools: &Toolbox, arguments: &Arguments) -> Result<Report, Stop> {
+    let parts = tools
+        .parts(
+            "read_job_description",
+            json!({"jd_id": arguments.jd}),
+            usize::MAX,
+        )
+        .await?;
+    let text: String = parts
+        .iter()
+        .map(|part| unfenced(part["text"].as_str().unwrap_or_default()))
+        .collect();
+    tell(&format!(
+        "1/5 read the description: {} words",
+        text.split_whitespace().count()
+    ));
+
+    let requirements = postulo_match::requirements(&text);
+    let listed = |required| -> Vec<&str> {
+        let chosen = requirements
+            .iter()
+            .filter(|requirement: &&Requirement| requirement.required == required);
+        chosen
+            .map(|requirement| requirement.text.as_str())
+            .collect()
+    };
+    let (required, nice) = (listed(true), listed(false));
+    tell(&format!(
+        "2/5 found {} required and {} nice-to-have",
+        required.len(),
+        nice.len()
+    ));
+
+    let query = if requirements.is_empty() {
+        text.chars().take(2_000).collect()
+    } else {
+        [required.join(", "), nice.join(", ")].join(", ")
+    };
+    let found = tools
+        .call("search_resumes", json!({"query": query, "limit": 1}))
+        .await?["count"]
+        .as_u64()
+        .unwrap_or(0);
+    tell(&format!(
+        "3/5 searched: {found} résumés have some of those words"
+    ));
+
+    let job = json!({"text": text, "requirements": required, "nice_to_have": nice, "limit": arguments.limit});
+    let pages = tools
+        .parts("match_resumes", job, arguments.limit.into())
+        .await?;
+    let report = Report::new(
+        &parts[0]["jd_id"],
+        requirements,
+        found,
+        &pages,
+        arguments.limit.into(),
+    );
+    tell(&format!("4/5 {}", report.coverage()));
+    Ok(report)
+}
+
+/// A part may end inside a line, so its blanks are kept.
+fn unfenced(part: &str) -> String {
+    let inside = part
+        .strip_prefix("<<<")
+        .and_then(|part| Some(part.split_once('\n')?.1.rsplit_once('\n')?.0));
+    inside.map_or_else(|| strip_markers(part), String::from)
+}
+
+async fn save(tools: &Toolbox, stamp: &str, content: &str) -> Result<String, Stop> {
+    for number in 1..=NAMES_TRIED {
+        let name = if number == 1 {
+            format!("match_report-{stamp}.md")
+        } else {
+            format!("match_report-{stamp}-{number}.md")
+        };
+        match tools
+            .attempt("save_report", json!({"name": name, "content": content}))
+            .await?
+        {
+            Ok(reply) if reply["result"] == "already_there" => {}
+            Ok(_) => return Ok(name),
+            Err(failure) if failure["error"] == "duplicate" => {}
+            Err(failure) => return Err(toolbox::failed("save_report", &failure)),
+        }
+    }
+    Err(Stop::failed("no unused name was found for the report"))
+}

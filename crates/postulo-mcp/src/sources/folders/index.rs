@@ -1,0 +1,137 @@
+//! A folder's résumés, analysed for ranking. Only a file that has changed is read again.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    pin::pin,
+    sync::Arc,
+};
+
+use futures_util::{StreamExt, stream};
+use postulo_client::Untrusted;
+use postulo_match::{Corpus, Document};
+
+use super::{File, Shelf};
+use crate::{
+    person::Call,
+    reply::{Code, Failure},
+    sources::files::blocking,
+};
+
+/// Room for 50,000 résumés of the usual length.
+const MOST_TEXT_BYTES: usize = 400 << 20;
+/// Enough waiting that the extractor never stands idle.
+const FILES_QUEUED: usize = 8;
+
+#[derive(Default)]
+pub struct Index {
+    read: BTreeMap<File, Result<Arc<Document>, Failure>>,
+    /// Made from `read`, and dropped when that changes.
+    ranked: Option<Arc<Ranked>>,
+}
+
+pub struct Ranked {
+    pub corpus: Corpus,
+    /// The name of each document of the corpus.
+    pub names: Vec<Untrusted>,
+    pub unreadable: Vec<(Untrusted, Failure)>,
+}
+
+impl Index {
+    pub(super) fn text(&self, file: &File) -> Option<Untrusted> {
+        Some(self.read.get(file)?.as_ref().ok()?.text().clone().into())
+    }
+
+    async fn rank(&mut self) -> Result<Arc<Ranked>, Failure> {
+        if let Some(ranked) = &self.ranked {
+            return Ok(ranked.clone());
+        }
+        let (mut names, mut documents, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
+        for (file, read) in &self.read {
+            match read {
+                Ok(document) => {
+                    names.push(file.name.clone());
+                    documents.push(document.clone());
+                }
+                Err(failure) => unreadable.push((file.name.clone(), failure.clone())),
+            }
+        }
+        let corpus = blocking(|| Ok(Corpus::new(documents))).await?;
+        Ok(self
+            .ranked
+            .insert(Arc::new(Ranked {
+                corpus,
+                names,
+                unreadable,
+            }))
+            .clone())
+    }
+}
+
+impl Shelf {
+    /// The résumés as they are now, and how many there was no time to read. The next call goes on with those.
+    pub async fn ranked(self: &Arc<Self>, call: &Call) -> Result<(Arc<Ranked>, usize), Failure> {
+        let mut index = self.index.lock().await;
+        let listing = self.list().await?;
+        // A file that could not be opened may open now.
+        let is_settled = |read: &Result<_, Failure>| {
+            !read
+                .as_ref()
+                .is_err_and(|failure| failure.code == Code::Unreachable)
+        };
+        if !index
+            .read
+            .iter()
+            .filter(|(_, read)| is_settled(read))
+            .map(|(file, _)| file)
+            .eq(&listing.files)
+        {
+            let present: HashSet<_> = listing.files.iter().collect();
+            index
+                .read
+                .retain(|file, read| present.contains(file) && is_settled(read));
+            index.ranked = None;
+        }
+        if index.read.len() < listing.files.len() {
+            index.ranked = None;
+            let changed: Vec<_> = listing
+                .files
+                .iter()
+                .filter(|file| !index.read.contains_key(file))
+                .cloned()
+                .collect();
+            let analyse = |file: File| {
+                let (folder, wanted) = (listing.folder.clone(), file.clone());
+                let document = call.person.extractor.run(move |worker| {
+                    Ok(Arc::new(Document::resume(
+                        wanted.text(&folder, worker)?.unmarked().into(),
+                    )))
+                });
+                async move { (file, document.await) }
+            };
+            let time_is_up = tokio::time::sleep_until(call.deadline - call.person.patience / 5);
+            let mut analysed = pin!(
+                stream::iter(changed)
+                    .map(analyse)
+                    .buffer_unordered(FILES_QUEUED)
+                    .take_until(time_is_up)
+            );
+            let mut bytes: usize = index
+                .read
+                .values()
+                .flatten()
+                .map(|document| document.text().len())
+                .sum();
+            while let Some((file, read)) = analysed.next().await {
+                bytes += read.as_ref().map_or(0, |document| document.text().len());
+                if bytes > MOST_TEXT_BYTES {
+                    return Err(Failure::new(
+                        Code::TooLarge,
+                        "The résumés have over 400 MiB of text, which is too much to rank. Split the folder.",
+                    ));
+                }
+                index.read.insert(file, read);
+            }
+        }
+        Ok((index.rank().await?, listing.files.len() - index.read.len()))
+    }
+}

@@ -1,0 +1,151 @@
+//! The folder for reports. A report appears whole or not at all, and replaces nothing.
+
+use std::{
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use cap_std::{
+    ambient_authority,
+    fs::{Dir, OpenOptions},
+};
+use postulo_client::Untrusted;
+
+use super::{leads_out, only_a_name};
+use crate::{
+    Source,
+    allowance::WriteAllowance,
+    person::Call,
+    random_hex,
+    reply::{Code, Failure, quoted},
+    sentence,
+    sources::files::blocking,
+};
+
+pub struct Reports {
+    path: PathBuf,
+    creates: WriteAllowance,
+}
+
+impl Reports {
+    pub fn new(path: PathBuf, create_limit: usize) -> Self {
+        Self {
+            path,
+            creates: WriteAllowance::new_records(create_limit),
+        }
+    }
+
+    /// The file's name, and whether it is new. The same report again changes nothing.
+    pub async fn save(
+        &self,
+        call: &Call,
+        name: &str,
+        content: String,
+    ) -> Result<(Untrusted, bool), Failure> {
+        let (name, path) = (markdown_name(name)?, self.path.clone());
+        self.creates.take(call.instant())?;
+        let saved = blocking(move || {
+            let unusable = |error| Source::Reports.unusable(&error);
+            let folder = open(&path).map_err(unusable)?;
+            match create(&folder, &name, content.as_bytes()) {
+                Ok(()) => Ok((name.into(), true)),
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                    same_report(&folder, &name, &content).map(|()| (name.into(), false))
+                }
+                Err(error) => Err(unusable(error)),
+            }
+        })
+        .await;
+        if !matches!(saved, Ok((_, true))) {
+            self.creates.give_back();
+        }
+        saved
+    }
+
+    /// Whether a report could be saved. It leaves nothing behind.
+    pub fn check(&self) -> Result<(), Failure> {
+        let attempt = || {
+            let existing = self
+                .path
+                .ancestors()
+                .find(|folder| folder.exists())
+                .unwrap_or(&self.path);
+            let (folder, name) = (open(existing)?, format!(".{}", random_hex()?));
+            create(&folder, &name, b"").and_then(|()| folder.remove_file(name))
+        };
+        attempt().map_err(|error| Source::Reports.unusable(&error))
+    }
+}
+
+fn open(path: &Path) -> io::Result<Dir> {
+    if !path.exists() {
+        std::fs::create_dir_all(path)?;
+    }
+    Dir::open_ambient_dir(path, ambient_authority())
+}
+
+/// Unlike renaming, linking fails if the name is taken.
+fn create(folder: &Dir, name: &str, content: &[u8]) -> io::Result<()> {
+    let draft = format!(".{}.part", random_hex()?);
+    let mut file = folder.open_with(&draft, OpenOptions::new().write(true).create_new(true))?;
+    let linked = file
+        .write_all(content)
+        .and_then(|()| file.sync_all())
+        .and_then(|()| folder.hard_link(&draft, folder, name));
+    drop(file);
+    let _ = folder.remove_file(draft);
+    linked
+}
+
+fn same_report(folder: &Dir, name: &str, content: &str) -> Result<(), Failure> {
+    match folder.metadata(name) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => Err(leads_out(name)),
+        Ok(there)
+            if there.is_file()
+                && there.len() == content.len() as u64
+                && folder
+                    .read(name)
+                    .is_ok_and(|there| there == content.as_bytes()) =>
+        {
+            Ok(())
+        }
+        _ => Err(Failure::new(
+            Code::Duplicate,
+            sentence![
+                quoted(name),
+                " exists, and a report is never overwritten. Give another name."
+            ],
+        )),
+    }
+}
+
+fn markdown_name(name: &str) -> Result<String, Failure> {
+    only_a_name(name)?;
+    if name.starts_with(['.', '~'])
+        || name.contains(|c: char| c.is_control() || r#"<>:"|?*"#.contains(c))
+    {
+        return Err(Failure::invalid(
+            r#"`name` cannot begin with . or ~, nor hold a line break or any of <>:"|?*"#,
+        ));
+    }
+    let is_extension = |end: &&str| {
+        end.len() <= 8
+            && end.starts_with(|c: char| c.is_ascii_alphabetic())
+            && end.chars().all(|c| c.is_ascii_alphanumeric())
+    };
+    match name
+        .rsplit_once('.')
+        .map(|(_, end)| end)
+        .filter(is_extension)
+        .map(str::to_lowercase)
+        .as_deref()
+    {
+        None => Ok(format!("{name}.md")),
+        Some("md" | "markdown") => Ok(name.into()),
+        Some(_) => Err(Failure::invalid(sentence![
+            "Reports are Markdown only, and ",
+            quoted(name),
+            " has another extension. End it in .md."
+        ])),
+    }
+}

@@ -1,0 +1,267 @@
+//! A folder of documents: which files it has, and the text of each.
+
+use std::{io::ErrorKind, path::PathBuf, sync::Arc};
+
+use cap_std::{
+    ambient_authority,
+    fs::{Dir, Metadata},
+};
+use jiff::Timestamp;
+use postulo_client::Untrusted;
+use postulo_match::{EXTENSIONS, MAX_FILE_BYTES, PdfWorker, Unreadable, extract};
+
+use super::{Index, leads_out, only_a_name};
+use crate::{
+    Source,
+    cache::Cache,
+    object,
+    person::Call,
+    reply::{Code, Failure, View, label, quoted},
+    sentence,
+    sources::files::{blocking, cause, read_at_most},
+    text::{clean_label, fold},
+};
+
+const MOST_FILES: usize = 100_000;
+const TEXT_BYTES_KEPT: usize = 16 << 20;
+
+pub struct Shelf {
+    source: Source,
+    path: PathBuf,
+    texts: Cache<File, Untrusted>,
+    pub(super) index: tokio::sync::Mutex<Index>,
+}
+
+/// One version of a file. Any change makes another.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct File {
+    pub name: Untrusted,
+    pub bytes: u64,
+    pub modified: Option<Timestamp>,
+    /// The inode and its change time, which also show a copy that kept the old modification time.
+    identity: (u64, i64, i64),
+}
+
+pub struct Listing {
+    pub(super) folder: Arc<Dir>,
+    /// By name.
+    pub files: Vec<File>,
+    /// How many subfolders, links that lead out and files of other formats there are.
+    pub others: usize,
+}
+
+impl File {
+    fn new(name: &str, metadata: &Metadata) -> Option<Self> {
+        #[cfg(unix)]
+        let identity = {
+            use cap_std::fs::MetadataExt;
+            (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let identity = (0, 0, 0);
+        let modified = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.into_std().try_into().ok());
+        metadata.is_file().then(|| Self {
+            name: name.into(),
+            bytes: metadata.len(),
+            modified,
+            identity,
+        })
+    }
+
+    pub(super) fn text(&self, folder: &Dir, worker: &PdfWorker) -> Result<Untrusted, Failure> {
+        let bytes = folder
+            .open(self.name.unmarked())
+            .and_then(|file| read_at_most(file, self.bytes, MAX_FILE_BYTES));
+        let bytes = bytes.map_err(|error| {
+            Failure::new(
+                Code::Unreachable,
+                sentence!["The file cannot be opened: ", cause(&error), "."],
+            )
+        })?;
+        Ok(extract(&bytes.ok_or(Unreadable::TooLarge)?, worker)?.into())
+    }
+}
+
+/// A name less its extension, if that is one that we read.
+fn stem(name: &str) -> Option<&str> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    EXTENSIONS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(extension))
+        .then_some(stem)
+}
+
+pub fn has_known_extension(name: &str) -> bool {
+    stem(name).is_some()
+}
+
+/// Office's lock files are hidden by their name, and so is what Windows leaves in folders.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("~$") || matches!(name, "Thumbs.db" | "desktop.ini")
+}
+
+impl Shelf {
+    pub fn new(source: Source, path: PathBuf) -> Self {
+        Self {
+            source,
+            path,
+            texts: Cache::new(TEXT_BYTES_KEPT),
+            index: Default::default(),
+        }
+    }
+
+    pub async fn list(self: &Arc<Self>) -> Result<Listing, Failure> {
+        let shelf = self.clone();
+        blocking(move || {
+            let (folder, mut files, mut others) = (shelf.open()?, Vec::new(), 0);
+            for (name, entry) in shelf.entries(&folder)? {
+                let metadata = match entry.metadata() {
+                    Ok(link) if link.is_symlink() => folder.metadata(&name),
+                    metadata => metadata,
+                };
+                match metadata
+                    .ok()
+                    .filter(|_| has_known_extension(&name))
+                    .and_then(|metadata| File::new(&name, &metadata))
+                {
+                    Some(file) => files.push(file),
+                    None => others += 1,
+                }
+            }
+            files.sort_unstable();
+            Ok(Listing {
+                folder: Arc::new(folder),
+                files,
+                others,
+            })
+        })
+        .await
+    }
+
+    /// The name and text of the file that an id means.
+    pub async fn read(
+        self: &Arc<Self>,
+        call: &Call,
+        id: &str,
+    ) -> Result<(Untrusted, Untrusted), Failure> {
+        only_a_name(id)?;
+        let (shelf, id) = (self.clone(), id.to_owned());
+        let (folder, file) = blocking(move || {
+            let folder = shelf.open()?;
+            shelf.find(&folder, &id).map(|file| (folder, file))
+        })
+        .await?;
+        let indexed = || self.index.try_lock().ok()?.text(&file);
+        if let Some(text) = self.texts.get(&file).or_else(indexed) {
+            return Ok((file.name, text));
+        }
+        let wanted = file.clone();
+        let text = call
+            .person
+            .extractor
+            .run(move |worker| wanted.text(&folder, worker))
+            .await?;
+        self.texts
+            .insert(file.clone(), text.clone(), text.unmarked().len());
+        Ok((file.name, text))
+    }
+
+    fn open(&self) -> Result<Dir, Failure> {
+        Dir::open_ambient_dir(&self.path, ambient_authority())
+            .map_err(|error| self.source.unusable(&error))
+    }
+
+    fn entries(&self, folder: &Dir) -> Result<Vec<(String, cap_std::fs::DirEntry)>, Failure> {
+        let entries = folder
+            .entries()
+            .map_err(|error| self.source.unusable(&error))?
+            .flatten();
+        let named = entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry));
+        let visible: Vec<_> = named
+            .filter(|(name, _)| !is_hidden(name))
+            .take(MOST_FILES + 1)
+            .collect();
+        if visible.len() > MOST_FILES {
+            return Err(Failure::new(
+                Code::TooLarge,
+                sentence![
+                    self.source.settings(),
+                    " has over ",
+                    MOST_FILES,
+                    " files. Split the folder."
+                ],
+            ));
+        }
+        Ok(visible)
+    }
+
+    fn find(&self, folder: &Dir, id: &str) -> Result<File, Failure> {
+        let is_exact =
+            has_known_extension(id) && !is_hidden(id) && folder.symlink_metadata(id).is_ok();
+        let name = if is_exact {
+            id.into()
+        } else {
+            self.full_name(folder, id)?
+        };
+        match folder.metadata(&name) {
+            Ok(_) if !has_known_extension(&name) => Err(Unreadable::UnknownFormat.into()),
+            Ok(metadata) => File::new(&name, &metadata).ok_or_else(|| self.no_such(id)),
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Err(leads_out(id)),
+            Err(_) => Err(self.no_such(id)),
+        }
+    }
+
+    /// The one name that is the id with an extension; or else in another case, or as a reply showed it.
+    fn full_name(&self, folder: &Dir, id: &str) -> Result<String, Failure> {
+        let names: Vec<_> = self
+            .entries(folder)?
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect();
+
+        let (loose, wanted) = (|name: &str| fold(&clean_label(name)), fold(id));
+        let mut found: Vec<_> = names.iter().filter(|name| stem(name) == Some(id)).collect();
+        if found.is_empty() {
+            found.extend(names.iter().filter(|name| {
+                loose(name) == wanted || stem(name).is_some_and(|stem| loose(stem) == wanted)
+            }));
+        }
+        found.sort_unstable();
+        match found.as_slice() {
+            [] => Err(self.no_such(id)),
+            [only] => Ok(only.to_string()),
+            several => {
+                let candidates =
+                    View::list(several.iter().map(|name| label(&name.as_str().into())));
+                let message = sentence![
+                    "Several files are named ",
+                    quoted(id),
+                    ". Give one's whole name."
+                ];
+                Err(Failure::new(Code::Ambiguous, message)
+                    .with(object! { "candidates": candidates }))
+            }
+        }
+    }
+
+    fn no_such(&self, id: &str) -> Failure {
+        let list = if self.source == Source::Resumes {
+            "list_resumes"
+        } else {
+            "list_job_descriptions"
+        };
+        Failure::new(
+            Code::NotFound,
+            sentence![
+                "No file is named ",
+                quoted(id),
+                ". Take the id from ",
+                list,
+                "."
+            ],
+        )
+    }
+}

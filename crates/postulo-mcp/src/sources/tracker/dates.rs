@@ -1,0 +1,166 @@
+//! Dates as people and spreadsheets write them. One that has two readings is not guessed.
+
+use jiff::{
+    ToSpan,
+    civil::{Date, date},
+};
+
+use crate::text::fold;
+
+/// Without accents, in English, French, German, Spanish, Portuguese, Italian and Dutch.
+const MONTHS: [&str; 12] = [
+    "january janvier januar enero janeiro gennaio januari",
+    "february fevrier februar febrero fevereiro febbraio februari",
+    "march mars marz marzo marco maart mrz mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juin juni junio junho giugno",
+    "july juillet juli julio julho luglio",
+    "august aout agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october octobre oktober octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december decembre dezember diciembre dezembro dicembre",
+];
+/// A spreadsheet counts days from here. The range is the years 1982 to 2091.
+const SERIAL_ZERO: Date = date(1899, 12, 30);
+const SERIALS: std::ops::Range<f64> = 30_000.0..70_000.0;
+const LONGEST: usize = 100;
+
+/// Why a date was not read.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unclear {
+    /// It is this day if the day comes first, and that one if the month does.
+    Either(Date, Date),
+    /// It is no date, or lacks a part.
+    Unreadable,
+}
+
+/// The day that is written. A time of day is left aside, along with its zone.
+pub fn read(written: &str) -> Result<Date, Unclear> {
+    if written.len() > LONGEST {
+        return Err(Unclear::Unreadable);
+    }
+    if let Some(serial) = written
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|serial| SERIALS.contains(serial))
+    {
+        return Ok(SERIAL_ZERO.saturating_add((serial as i64).days()));
+    }
+    let text = fold(written);
+    let text = before_the_time(&text);
+    let numbers: Vec<&str> = text
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|digits| !digits.is_empty())
+        .collect();
+    // The last, because "mar" is also a Tuesday.
+    let month = text
+        .rsplit(|c: char| !c.is_ascii_alphabetic())
+        .find_map(month_named)
+        .map(|month| month.to_string());
+    let day = match (month.as_deref(), numbers.as_slice()) {
+        (Some(month), &[year, day]) if year.len() == 4 => on(year, month, day),
+        (Some(month), &[day, year]) => on(year, month, day),
+        (None, &[digits]) if digits.len() == 8 => on(&digits[..4], &digits[4..6], &digits[6..]),
+        (_, &[year, month, day]) if year.len() == 4 => on(year, month, day),
+        // With dashes and a short year, even the year's place is in doubt.
+        (None, &[_, _, year]) if year.len() == 2 && text.contains('-') => None,
+        (None, &[first, second, year]) => {
+            match (on(year, second, first), on(year, first, second)) {
+                (Some(day_first), Some(month_first)) if day_first != month_first => {
+                    return Err(Unclear::Either(day_first, month_first));
+                }
+                (day_first, month_first) => day_first.or(month_first),
+            }
+        }
+        _ => None,
+    };
+    day.ok_or(Unclear::Unreadable)
+}
+
+/// Cuts at the hour of `14:30`, `14h30` or `3 pm`.
+fn before_the_time(text: &str) -> &str {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let ends_an_hour = |place: &usize| {
+        let (before, after) = text.split_at(*place);
+        before.ends_with(is_digit)
+            && (after.starts_with([':', 'h'])
+                || ["am", "pm", "a.m", "p.m"]
+                    .iter()
+                    .any(|half| after.trim_start().starts_with(half)))
+    };
+    let place = text
+        .char_indices()
+        .map(|(place, _)| place)
+        .find(ends_an_hour);
+    let before = place.map(|place| (place, text[..place].trim_end_matches(is_digit)));
+    before
+        .filter(|(place, before)| place - before.len() <= 2)
+        .map_or(text, |(_, before)| before)
+}
+
+fn month_named(word: &str) -> Option<usize> {
+    let mut months = (1..).zip(MONTHS).filter(|(_, names)| {
+        word.len() >= 3 && names.split(' ').any(|name| name.starts_with(word))
+    });
+    months
+        .next()
+        .filter(|_| months.next().is_none())
+        .map(|(month, _)| month)
+}
+
+fn on(year: &str, month: &str, day: &str) -> Option<Date> {
+    let century = match year.len() {
+        2 => 2000,
+        4 => 0,
+        _ => return None,
+    };
+    let date = Date::new(
+        century + year.parse::<i16>().ok()?,
+        month.parse().ok()?,
+        day.parse().ok()?,
+    )
+    .ok()?;
+    (1970..2200).contains(&date.year()).then_some(date)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_spelling_gives_the_same_day() {
+        let spellings = "2027-01-15|2027/1/15|2027.01.15.|20270115|2027-01-15T23:30:00-08:00|2027-01-15 09:00|15/01/2027|1/15/2027 3:00 PM|\
+            15.01.27|1/15/27|15-01-2027|15 Jan 2027|15-Jan-27|January 15th, 2027|Friday, January 15, 2027 at 3 pm|\
+            ven. 15 janv. 2027 14h30|15 de janeiro de 2027|15. Januar 2027|2027年1月15日|２０２７／１／１５|46402|46402.5";
+        for written in spellings.split('|') {
+            assert_eq!(read(written), Ok(date(2027, 1, 15)), "{written}");
+        }
+        assert_eq!(read("mar. 5 janvier 2027"), Ok(date(2027, 1, 5)));
+        assert_eq!(read("03/03/2027"), Ok(date(2027, 3, 3)));
+    }
+
+    #[test]
+    fn doubt_is_reported() {
+        for written in ["03/04/2027", "3.4.27", "03-04-2027 10:00"] {
+            assert_eq!(
+                read(written),
+                Err(Unclear::Either(date(2027, 4, 3), date(2027, 3, 4)))
+            );
+        }
+        for written in [
+            "soon",
+            "15 Jan",
+            "Jan 2027",
+            "2027-02-30",
+            "27-01-15",
+            "5 jui 2027",
+            "5 or 6 Jan 2027",
+            "7",
+        ] {
+            assert_eq!(read(written), Err(Unclear::Unreadable), "{written}");
+        }
+    }
+}

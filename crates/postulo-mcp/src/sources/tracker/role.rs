@@ -1,0 +1,162 @@
+//! One row of the tracker, whatever the spelling of its keys and values.
+
+use jiff::civil::Date;
+use postulo_client::Untrusted;
+
+use super::dates::{self, Unclear};
+
+/// A job that the person is tracking. Any field may be blank.
+#[derive(Default)]
+#[allow(missing_docs, reason = "they are the file's own fields")]
+pub struct Role {
+    /// Its place in the file, from 1.
+    pub row: usize,
+    pub company: Untrusted,
+    pub role: Untrusted,
+    pub status: Status,
+    pub fit: Option<Figure>,
+    pub probability: Option<Figure>,
+    pub next_date: Option<Result<Date, (Unclear, Untrusted)>>,
+    pub next_action: Untrusted,
+    pub why: Untrusted,
+    pub watch_outs: Untrusted,
+    /// The keys and values of the person's own columns.
+    pub other: Vec<(Untrusted, Untrusted)>,
+    /// It has more cells than the header, so some may be in the wrong column.
+    pub overflows: bool,
+}
+
+/// A number, or the text that stands in its place.
+pub type Figure = Result<f64, Untrusted>;
+
+/// How far a role has come.
+#[derive(Default, Clone)]
+pub enum Status {
+    /// The cell is blank.
+    #[default]
+    None,
+    /// One of [`Status::USUAL`].
+    Usual(&'static str),
+    /// The person's own word.
+    Other(Untrusted),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Field {
+    Company,
+    Role,
+    Status,
+    Fit,
+    Probability,
+    NextDate,
+    NextAction,
+    Why,
+    WatchOuts,
+}
+
+/// Whether two words differ only in case, blanks and punctuation. `plain` is ASCII.
+fn spells(written: &str, plain: &str) -> bool {
+    let letters = |text| {
+        str::chars(text)
+            .filter(|c| c.is_alphanumeric())
+            .map(|c| c.to_ascii_lowercase())
+    };
+    letters(written).eq(letters(plain))
+}
+
+impl Field {
+    pub fn named(key: &str) -> Option<Self> {
+        const NAMES: [(&str, Field); 9] = [
+            ("company", Field::Company),
+            ("role", Field::Role),
+            ("status", Field::Status),
+            ("fit", Field::Fit),
+            ("probability", Field::Probability),
+            ("next_date", Field::NextDate),
+            ("next_action", Field::NextAction),
+            ("why", Field::Why),
+            ("watch_outs", Field::WatchOuts),
+        ];
+        NAMES
+            .iter()
+            .find(|(name, _)| spells(key, name))
+            .map(|(_, field)| *field)
+    }
+}
+
+impl Status {
+    /// The statuses of the file's format. `Passed` means that the person declined the role.
+    pub const USUAL: [&str; 5] = ["Scored", "Applied", "In process", "Rejected", "Passed"];
+
+    /// Reads one that is not blank.
+    pub fn new(written: &str) -> Self {
+        Self::USUAL
+            .iter()
+            .find(|usual| spells(written, usual))
+            .map_or_else(|| Self::Other(written.into()), |usual| Self::Usual(usual))
+    }
+
+    /// A status of the person's own counts as open, so that it never hides what is due.
+    pub fn is_open(&self) -> bool {
+        !matches!(self, Self::Usual("Rejected" | "Passed"))
+    }
+
+    /// What two spellings of one status have in common.
+    pub fn key(&self) -> String {
+        match self {
+            Self::None => "none".into(),
+            Self::Usual(usual) => usual.to_lowercase(),
+            Self::Other(other) => crate::text::fold(other.unmarked()),
+        }
+    }
+}
+
+impl Role {
+    /// `None` for an empty row.
+    pub(super) fn new<'a>(
+        row: usize,
+        cells: impl Iterator<Item = (&'a str, String)>,
+    ) -> Option<Self> {
+        let (mut role, mut filled) = (
+            Self {
+                row,
+                ..Self::default()
+            },
+            Vec::new(),
+        );
+        for (key, cell) in cells {
+            let text = cell.trim();
+            if text.is_empty() {
+                continue;
+            }
+            // A field that is given twice keeps its second value among the others.
+            let Some(field) = Field::named(key).filter(|field| !filled.contains(field)) else {
+                role.other.push((key.trim().into(), text.into()));
+                continue;
+            };
+            filled.push(field);
+            match field {
+                Field::Company => role.company = text.into(),
+                Field::Role => role.role = text.into(),
+                Field::Status => role.status = Status::new(text),
+                Field::Fit => role.fit = Some(figure(text)),
+                Field::Probability => role.probability = Some(figure(text)),
+                Field::NextDate => {
+                    role.next_date = Some(dates::read(text).map_err(|why| (why, text.into())))
+                }
+                Field::NextAction => role.next_action = text.into(),
+                Field::Why => role.why = text.into(),
+                Field::WatchOuts => role.watch_outs = text.into(),
+            }
+        }
+        (!filled.is_empty() || !role.other.is_empty()).then_some(role)
+    }
+}
+
+/// These are small scores, so a comma is a decimal one.
+fn figure(text: &str) -> Figure {
+    let number = text.trim_start_matches('\'').replace(',', ".").parse().ok();
+    number
+        .filter(|number: &f64| number.abs() < 1e9)
+        .ok_or_else(|| text.into())
+}
