@@ -7,6 +7,9 @@ use foldhash::HashMap;
 use crate::Document;
 use crate::terms::Key;
 
+/// Above 1, as whole texts share many middling words by chance.
+const RARITY_POWER: f32 = 1.3;
+
 /// A term's place in the vocabulary.
 pub(super) type TermId = usize;
 
@@ -129,5 +132,5 @@ impl Index {
 
 /// Smoothed, so that a term which all of two or three documents have still counts.
 fn rarity(holders: usize, documents: usize) -> f32 {
-    (((documents + 1) as f32 / (holders + 1) as f32).ln() + 1.0).powf(1.2)
+    (((documents + 1) as f32 / (holders + 1) as f32).ln() + 1.0).powf(RARITY_POWER)
 }

@@ -15,8 +15,8 @@ use index::Index;
 pub use search::excerpt;
 use similarity::Query;
 
-/// Requirements are found by rules and met by words, so they only tip the balance.
-const COVERAGE_SHARE: f32 = 0.1;
+/// Requirements are found by rules and met by words, so they scale a score by this much at most.
+const COVERAGE_SHARE: f32 = 0.3;
 
 /// A document's place in a ranking.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -97,16 +97,13 @@ impl Corpus {
 }
 
 fn blend(cosine: f32, requirements: &[Requirement], holds: impl Fn(Key) -> bool) -> f32 {
-    if requirements.is_empty() {
-        return cosine;
-    }
     let met = requirements
         .iter()
         .filter(|requirement| requirement.is_covered(&holds));
     let asked: f32 = requirements.iter().map(Requirement::importance).sum();
-    // One of one says less than nine of ten, hence the extra one.
-    let coverage = met.map(Requirement::importance).sum::<f32>() / (asked + 1.0);
-    (1.0 - COVERAGE_SHARE) * cosine + COVERAGE_SHARE * coverage
+    // Smoothed: one of one says less than nine of ten, and an empty list says nothing.
+    let coverage = (met.map(Requirement::importance).sum::<f32>() + 0.5) / (asked + 1.0);
+    cosine * (1.0 - COVERAGE_SHARE * (1.0 - coverage))
 }
 
 fn best_first(scores: impl Iterator<Item = (usize, f32)>) -> Vec<Scored> {

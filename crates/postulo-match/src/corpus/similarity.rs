@@ -11,10 +11,11 @@ use crate::{Document, Requirement};
 /// The heaviest terms of a query that are kept. It bounds the work for each document.
 const MAX_QUERY_TERMS: usize = 2000;
 /// What a requirement adds to the frequency of each of its terms.
-const REQUIRED_BOOST: f32 = 0.6;
+const REQUIRED_BOOST: f32 = 0.4;
 
-/// A longer query says enough by itself, and a smaller corpus has too little to add.
-const FEEDBACK_MAX_TERMS: usize = 12;
+/// A query of no more terms is a title, which says too little by itself.
+const MAX_TITLE_TERMS: usize = 12;
+/// A smaller corpus has too little to add to a title.
 const FEEDBACK_MIN_DOCUMENTS: usize = 50;
 const FEEDBACK_DOCUMENTS: usize = 10;
 const FEEDBACK_SHARE: f32 = 0.3;
@@ -98,7 +99,15 @@ impl<'a> Query<'a> {
     fn credits(&self) -> Vec<(u32, f32)> {
         let mut relatives = Relatives::among(self.terms.iter().map(|term| term.spelling));
         let credit = |(id, word)| match relatives.closest(word) {
-            Some((place, likeness)) => (place as u32, likeness * self.terms[place].weight),
+            Some((place, likeness)) => {
+                // Between whole texts, faint likenesses are many and mostly chance.
+                let trust = if self.terms.len() > MAX_TITLE_TERMS {
+                    likeness
+                } else {
+                    1.0
+                };
+                (place as u32, trust * likeness * self.terms[place].weight)
+            }
             None => ((id % self.terms.len().max(1)) as u32, 0.0),
         };
         let mut credits: Vec<_> = self.index.vocabulary().enumerate().map(credit).collect();
@@ -116,7 +125,7 @@ impl<'a> Query<'a> {
     /// The cosines, and for a query as short as a title also the likeness to its best matches.
     pub(super) fn cosines_with_feedback(&self) -> Vec<f32> {
         let mut scores = self.cosines();
-        if self.terms.len() > FEEDBACK_MAX_TERMS || scores.len() < FEEDBACK_MIN_DOCUMENTS {
+        if self.terms.len() > MAX_TITLE_TERMS || scores.len() < FEEDBACK_MIN_DOCUMENTS {
             return scores;
         }
         let best = &super::best_first(scores.iter().copied().enumerate())[..FEEDBACK_DOCUMENTS];

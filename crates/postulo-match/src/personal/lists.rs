@@ -4,21 +4,16 @@ use crate::word_list::WordList;
 
 /// Words of job titles. Trades that are common surnames (Baker, Cook, Mason) are left out.
 pub(super) static OCCUPATIONS: WordList = WordList::new(
-    "accountant accounting administration administrator adviser advisor agent analyst analytics
-    animator architect artist assistant associate attendant attorney auditor backend barista
-    bartender bookkeeper business buyer cashier certified chef chief cleaner clerk clinical cloud
-    coach computer computing consultant controller coordinator copywriter counsel counselor customer
-    data dentist design designer developer development devops digital director driver editor
-    educator electrician embedded engineer engineering executive experienced expert finance
-    financial founder freelance frontend fullstack graduate head inspector installer instructor
-    intern junior lawyer lead leader learning lecturer librarian line logistics maintenance
-    management manager marketing mechanic medical midwife nurse nursing officer operations operator
-    owner paralegal paramedic pastry pharmacist photographer physician pilot planner plumber
-    president principal producer product professional professor programmer programming project
-    receptionist recruiter registered representative research researcher sales science scientist
-    secretary security senior services software specialist stack staff strategist student supervisor
-    support surgeon systems teacher technical technician tester trainee trainer translator tutor
-    waiter waitress warehouse web welder worker writer
+    "accountant administrator adviser advisor agent analyst animator architect artist assistant
+    associate attendant attorney auditor barista bartender bookkeeper buyer cashier chef chief
+    cleaner clerk coach consultant controller coordinator copywriter counsel counselor dentist
+    designer developer devops director driver editor educator electrician engineer executive
+    expert founder fullstack graduate inspector installer instructor intern lawyer leader
+    lecturer librarian manager mechanic midwife nurse officer operator owner paralegal paramedic
+    pharmacist photographer physician pilot planner plumber president principal producer
+    professor programmer receptionist recruiter representative researcher scientist secretary
+    specialist strategist student supervisor surgeon teacher technician tester trainee trainer
+    translator tutor waiter waitress welder worker writer
     arzt ärztin assistent assistentin erzieher erzieherin
     analyste chargé chargée commercial comptable conducteur développeur développeuse directeur
     directrice enseignant enseignante infirmier infirmière ingénieure responsable soignante
@@ -32,6 +27,16 @@ pub(super) static OCCUPATIONS: WordList = WordList::new(
     аналитик бухгалтер ведущий водитель врач главный дизайнер директор инженер медсестра менеджер
     программист продавец разработчик руководитель специалист старший учитель юрист
     مهندس مهندسة مطور مطورة مبرمج محاسب محاسبة مدير مديرة ممرض ممرضة معلم معلمة مصمم طبيب محلل",
+);
+
+/// Words of titles that are weaker signs, as some are also names: Line, Sales, Junior.
+pub(super) static FIELDS: WordList = WordList::new(
+    "accounting administration analytics backend business certified clinical cloud computer
+    computing customer data design development digital embedded engineering experienced finance
+    financial freelance frontend head junior lead learning line logistics maintenance management
+    marketing medical nursing operations pastry product professional programming project
+    registered research sales science security senior services software stack staff support
+    systems technical warehouse web",
 );
 
 /// Parts by which a title is known inside a compound or in a script without blanks.

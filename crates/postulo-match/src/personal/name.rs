@@ -1,7 +1,7 @@
 //! Tells a person's name from a job title or a list of skills.
 
 use super::contact::{is_address, is_email, links};
-use super::lists::{DEGREES, OCCUPATION_PARTS, OCCUPATIONS, PARTICLES};
+use super::lists::{DEGREES, FIELDS, OCCUPATION_PARTS, OCCUPATIONS, PARTICLES};
 use super::{fields, words};
 use crate::fold;
 use crate::terms::{STOP_WORDS, is_mark, is_unspaced};
@@ -14,9 +14,12 @@ pub(super) fn find<'a>(header: &[&'a str], has_contact: bool) -> Option<&'a str>
     let first_line = *header.first()?;
     let first = fields(first_line).next().map(leading_name)?;
     let is_sure = has_contact || first_line.starts_with("# ");
-    if is_shaped_like_one(first, is_sure)
-        && (!names_occupation(first) || is_in_email(first, header))
-    {
+    let is_title = if has_contact {
+        names_role(first)
+    } else {
+        names_occupation(first)
+    };
+    if is_shaped_like_one(first, is_sure) && (!is_title || is_in_email(first, header)) {
         return Some(first);
     }
     if !has_contact {
@@ -109,6 +112,10 @@ fn is_shaped_like_one(text: &str, is_expected: bool) -> bool {
 }
 
 pub(super) fn names_occupation(text: &str) -> bool {
+    names_role(text) || words(&fold(text)).any(|word| FIELDS.has(word))
+}
+
+fn names_role(text: &str) -> bool {
     let folded = fold(text);
     words(&folded).any(|word| OCCUPATIONS.has(word))
         || OCCUPATION_PARTS
@@ -125,6 +132,6 @@ fn is_in_email(name: &str, header: &[&str]) -> bool {
         .filter(|word| is_email(word));
     emails.any(|email| {
         let user = fold(email.split('@').next().unwrap_or(email));
-        words(&name).all(|word| user.contains(word))
+        words(&name).any(|word| word.len() > 2 && user.contains(word))
     })
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::chunks::{Chunk, chunks};
 use super::headings::Section;
 use super::outline::Sentence;
-use super::pieces::{Role, pieces};
-use super::wording::{GERMAN, THE_OFFER, THE_READER};
+use super::pieces::{Piece, Role, pieces};
+use super::wording::{COLLEAGUES, GERMAN, THE_OFFER, THE_READER, TOO_WIDE};
 use crate::fold;
 use crate::terms::is_unspaced;
 
@@ -72,11 +72,15 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
         let is_wanted = |chunk: &Chunk| match sentence.section {
             _ if is_category(chunk) => false,
             _ if is_cued => true,
+            _ if names_colleagues(text, chunk) => false,
             _ if is_listed => {
                 is_terse || chunk.is_example || is_name(chunk) || names * 2 > list.len()
             }
             Section::Company => false,
-            Section::Duties => is_name(chunk) || is_bare_list,
+            // A duty begins with a verb, whose capital means nothing.
+            Section::Duties => {
+                (is_name(chunk) && (chunk.span.start > 0 || is_terse)) || is_bare_list
+            }
             _ => {
                 (is_terse && sentence.is_item)
                     || (is_name(chunk) && (names > 1 || chunk.is_example || sentence.is_item))
@@ -85,11 +89,11 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
         for choice in choices(list) {
             let mut kept = choice
                 .iter()
-                .filter(|chunk| is_short(text, chunk) && is_wanted(chunk));
+                .filter(|chunk| is_usable(text, chunk) && is_wanted(chunk));
             let Some(first) = kept.next() else { continue };
             let last = kept.next_back().unwrap_or(first);
             mentions.push(Mention {
-                text: text[first.span.start..last.span.end].to_owned(),
+                text: text[first.span.start..end_of_choice(&pieces, first, last)].to_owned(),
                 is_optional: first.is_optional,
                 is_cued,
                 is_name: is_name(first),
@@ -101,7 +105,7 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
         let longest = chunks
             .iter()
             .rev()
-            .filter(|chunk| is_short(text, chunk))
+            .filter(|chunk| is_usable(text, chunk))
             .max_by_key(|chunk| chunk.words);
         mentions.extend(longest.map(|chunk| Mention {
             text: text[chunk.span.clone()].to_owned(),
@@ -111,6 +115,36 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
         }));
     }
     mentions
+}
+
+/// Takes in the "or similar" of "physics, maths or similar", which alone makes it a choice.
+fn end_of_choice(pieces: &[Piece], first: &Chunk, last: &Chunk) -> usize {
+    let from = |at: usize| &pieces[pieces.partition_point(|piece| piece.span.start < at)..];
+    let or = from(first.span.end)
+        .iter()
+        .find(|piece| piece.role == Role::Or);
+    match or.filter(|or| {
+        first.span != last.span && last.link == Some(Role::Or) && or.span.start >= last.span.end
+    }) {
+        Some(or) => {
+            let tail = from(or.span.end)
+                .iter()
+                .take(3)
+                .take_while(|piece| matches!(piece.role, Role::Stop | Role::Filler));
+            tail.filter(|piece| piece.role == Role::Filler)
+                .last()
+                .map_or(or.span.end, |piece| piece.span.end)
+        }
+        None => last.span.end,
+    }
+}
+
+/// Whether it names people to work with: "Product Managers", "the Platform team".
+fn names_colleagues(text: &str, chunk: &Chunk) -> bool {
+    let last = text[chunk.span.clone()].rsplit(' ').next().unwrap_or("");
+    COLLEAGUES.has(&fold(last))
+        || text[chunk.span.end..].starts_with(" team")
+        || text[..chunk.span.start].ends_with("Head of ")
 }
 
 /// Cuts "writing tidy Python scripts" down to "Python".
@@ -134,10 +168,13 @@ fn narrow_to_name(text: &str, chunk: &mut Chunk) {
     }
 }
 
-fn is_short(text: &str, chunk: &Chunk) -> bool {
+fn is_usable(text: &str, chunk: &Chunk) -> bool {
     let written = &text[chunk.span.clone()];
     let is_one_ideograph = written.starts_with(is_unspaced) && written.chars().count() == 1;
-    chunk.words <= MAX_WORDS && written.chars().count() <= MAX_CHARS && !is_one_ideograph
+    chunk.words <= MAX_WORDS
+        && written.chars().count() <= MAX_CHARS
+        && !is_one_ideograph
+        && !TOO_WIDE.has(&fold(written))
 }
 
 /// Groups the items of an enumeration: those joined by "or" are one requirement.

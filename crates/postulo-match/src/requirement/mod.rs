@@ -99,7 +99,7 @@ struct Item {
 }
 
 fn items(text: &str, literally: bool) -> Vec<Item> {
-    let mut items = Vec::new();
+    let mut items: Vec<Item> = Vec::new();
     let mut link = Some(Role::And);
     let mut previous = Role::Break;
     let mut is_aside = false;
@@ -113,7 +113,14 @@ fn items(text: &str, literally: bool) -> Vec<Item> {
             Role::Ideally if !items.is_empty() => is_aside = true,
             Role::Close => is_aside = false,
             _ if is_aside => {}
-            Role::And | Role::Or | Role::Slash => link = Some(piece.role),
+            Role::Or => {
+                // "Physics, maths or similar" is a choice, though no item follows.
+                if let Some(last) = items.last_mut().filter(|last| last.link == Role::Comma) {
+                    last.link = Role::Or;
+                }
+                link = Some(Role::Or);
+            }
+            Role::And | Role::Slash => link = Some(piece.role),
             Role::Comma => link = link.or(Some(Role::Comma)),
             // Examples and other names in brackets each meet what they illustrate.
             Role::Example | Role::Open if !items.is_empty() => link = Some(Role::Example),

@@ -128,3 +128,21 @@ pub(super) static THE_OFFER: WordList = WordList::new(
     wir_bieten gehalt urlaub urlaubstage bewerbung nous_offrons salaire rémunération candidature
     oferecemos ofrecemos salário предлагаем зарплата الراتب 年収 月給 薪资",
 );
+
+/// Words too wide to be asked for alone, though they may be part of a name.
+pub(super) static TOO_WIDE: WordList = WordList::new(
+    "activities application applications benefits business career challenges change clients
+    contributions culture customer customers data details developer developers development end
+    engineer engineers features future goals group growth ideas impact information issues life
+    members needs office opportunities opportunity organisation organization others partners
+    place platform platforms problems process processes product products project projects
+    quality requirements responsibility results service services software solution solutions
+    stakeholders standards success support system systems tasks tech technical time topics users
+    value values",
+);
+
+/// The last words of the titles of people whom one works with.
+pub(super) static COLLEAGUES: WordList = WordList::new(
+    "analysts ceo cto designers developers director directors engineers head lead leads manager
+    managers officer owner owners partner scientists",
+);

@@ -7,6 +7,7 @@ pub(crate) mod symbols;
 
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
 
 use foldhash::quality::FixedState;
 
@@ -17,6 +18,10 @@ pub(crate) use stop_words::STOP_WORDS;
 
 /// A longer word is known by its beginning.
 const MAX_WORD_BYTES: usize = 64;
+
+/// Folding is the slowest step, so it is done once for each letter up to the end of the kana.
+static FOLDED_LETTERS: LazyLock<Vec<OnceLock<Box<str>>>> =
+    LazyLock::new(|| vec![OnceLock::new(); 0x3100]);
 
 /// A term's hash, which stands for it wherever its spelling is not needed.
 pub(crate) type Key = u64;
@@ -184,14 +189,22 @@ fn push_folded(term: &mut String, word: &str) {
         let from = term.len();
         term.push_str(word);
         term[from..].make_ascii_lowercase();
-    } else if word
-        .chars()
-        .all(|c| matches!(c, '\u{4e00}'..='\u{9fff}' | 'а'..='и' | 'к'..='я'))
-    {
-        // Folding leaves these as they are, and is the slowest step.
-        term.push_str(word);
+        return;
+    }
+    for c in word.chars() {
+        match FOLDED_LETTERS.get(c as usize) {
+            _ if matches!(c, '\u{4e00}'..='\u{9fff}') => term.push(c),
+            Some(folded) => term.push_str(folded.get_or_init(|| fold_letter(c))),
+            None => term.push_str(&fold_letter(c)),
+        }
+    }
+}
+
+fn fold_letter(c: char) -> Box<str> {
+    if c == '\u{ad}' {
+        Box::default()
     } else {
-        term.extend(fold(word).chars().filter(|&c| c != '\u{ad}'));
+        fold(c.encode_utf8(&mut [0; 4])).into()
     }
 }
 

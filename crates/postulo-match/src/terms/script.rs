@@ -24,7 +24,12 @@ impl Script {
             return c.is_ascii_alphanumeric().then_some(Self::Alphabet);
         }
         match c {
-            'А'..='я' => Some(Self::Alphabet),
+            // The commonest letters come before the slow general test.
+            'à'..='ö' | 'А'..='я' => Some(Self::Alphabet),
+            '\u{621}'..='\u{64a}' => Some(Self::Arabic),
+            '\u{e01}'..='\u{e2e}' => Some(Self::SoutheastAsian),
+            'ぁ'..='ん' => Some(Self::Hiragana),
+            'ァ'..='ン' | 'ー' => Some(Self::Katakana),
             '\u{3400}'..='\u{9fff}' => Some(Self::Han),
             _ if !c.is_alphanumeric() => None,
             '\u{600}'..='\u{77f}' | '\u{fb50}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {

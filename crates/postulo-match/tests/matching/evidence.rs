@@ -113,6 +113,7 @@ fn a_look_alike_is_no_evidence() {
 fn or_takes_either_and_and_takes_both() {
     assert!(is_met("Java, Kotlin or Scala", "Kotlin"));
     assert!(is_met("Java oder Go", "Go"));
+    assert!(is_met("Physics, Maths or similar", "BSc Physics"));
     assert!(is_met("A cloud platform such as AWS or Azure", "Azure"));
     let sentence = "5+ years of professional experience with Python and Django";
     assert!(is_met(

@@ -5,7 +5,8 @@ use postulo_match::{Requirement, excerpt, requirements};
 use crate::{adverts, order, rank, resume, resumes};
 
 const ADVERT: &str = "Backend engineer in Berlin or Lisbon, near Market Street.\nRequirements:\n- Ruby, Swift, Go and C\n- Rust, Kafka, GitHub\n- 機械学習";
-const NAMES: [&str; 12] = [
+const NAMES: [&str; 13] = [
+    "Line Sales",
     "Jane Doe",
     "Ruby Swift",
     "RUST KAFKA",

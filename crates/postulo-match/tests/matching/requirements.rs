@@ -68,6 +68,10 @@ fn prose_and_labels() {
             "Rust | Go | SQL",
         ),
         ("Senior Accountant", ""),
+        (
+            "Requirements\n- Degree in Physics, Maths or similar\n- Experience with software and cloud platforms (AWS or Azure)",
+            "Physics, Maths or similar | AWS or Azure",
+        ),
     ] {
         assert_eq!(listed(advert), expected);
     }
