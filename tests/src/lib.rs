@@ -6,3 +6,4 @@ pub mod marks;
 pub mod mock;
 pub mod port;
 pub mod program;
+pub mod properties;

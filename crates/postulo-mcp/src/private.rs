@@ -1,8 +1,9 @@
 //! Files that only their owner can read. On Windows they take their folder's permissions.
 
 use std::{
-    fs::{File, OpenOptions},
-    io,
+    fs::{self, File, OpenOptions},
+    io::{self, Write},
+    path::Path,
 };
 
 #[cfg(unix)]
@@ -22,4 +23,39 @@ pub fn restrict(file: &File) -> io::Result<()> {
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(OWNER_ONLY))?;
     }
     Ok(())
+}
+
+pub fn is_private(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|_metadata| {
+        #[cfg(unix)]
+        return std::os::unix::fs::MetadataExt::mode(&_metadata) & 0o077 == 0;
+        #[cfg(not(unix))]
+        true
+    })
+}
+
+/// Makes sure that the file holds the secret and is private. Says whether that changed anything.
+pub fn keep_secret(path: &Path, secret: &str) -> io::Result<bool> {
+    if is_private(path) && fs::read_to_string(path).is_ok_and(|kept| kept == secret) {
+        return Ok(false);
+    }
+    if path.exists() {
+        restrict(&File::open(path)?)?;
+    }
+    replace(path, secret).map(|()| true)
+}
+
+/// Gives a file new content all at once. It keeps its permissions, and a link to it stays a link.
+/// A new file is private.
+pub fn replace(path: &Path, content: &str) -> io::Result<()> {
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(content.as_bytes())?;
+    if let Ok(metadata) = fs::metadata(&path) {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    Ok(draft.persist(&path).map(drop)?)
 }

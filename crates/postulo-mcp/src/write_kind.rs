@@ -66,7 +66,8 @@ impl FromStr for WriteKinds {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        let names: Vec<_> = list
+        let names: Vec<_> = postulo_client::setting(list)
+            .unwrap_or_default()
             .split(',')
             .map(str::trim)
             .filter(|name| !name.is_empty())

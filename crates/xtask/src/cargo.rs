@@ -9,8 +9,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-/// Builds these binaries, and gives their paths in the same order.
-pub fn binaries<const N: usize>(profile: &str, names: [&str; N]) -> Result<[PathBuf; N]> {
+/// Cargo, in the workspace's top folder.
+pub fn command() -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     // `cargo run` sets these, and a build script that watches one would run again.
     for (name, _) in env::vars_os() {
@@ -19,8 +19,13 @@ pub fn binaries<const N: usize>(profile: &str, names: [&str; N]) -> Result<[Path
             cargo.env_remove(&name);
         }
     }
-    let output = cargo
-        .current_dir(crate::root())
+    cargo.current_dir(crate::root());
+    cargo
+}
+
+/// Builds these binaries, and gives their paths in the same order.
+pub fn binaries<const N: usize>(profile: &str, names: [&str; N]) -> Result<[PathBuf; N]> {
+    let output = command()
         .args(["build", "--profile", profile])
         .args(["--locked", "--message-format=json-render-diagnostics"])
         .args(names.map(|name| format!("--bin={name}")))

@@ -1,8 +1,10 @@
 //! The project's own tasks, run as `cargo xtask TASK`.
 
+mod bundle;
 mod cargo;
 mod generate;
 mod interop;
+mod package;
 mod refresh;
 mod release_bench;
 
@@ -29,11 +31,21 @@ enum Task {
     Interop(interop::Arguments),
     /// Measure a release build, and print Markdown tables.
     Bench(release_bench::Arguments),
+    /// Make a Claude Desktop bundle for this system, in target/bundle.
+    Bundle {
+        /// Pack this postulo-mcp instead of building one.
+        #[arg(long, value_name = "PATH")]
+        binary: Option<PathBuf>,
+    },
+    /// Install from the packaged crates, and check that the result runs.
+    Package,
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Generate { check } => generate::run(check),
+        Task::Bundle { binary } => bundle::run(binary),
+        Task::Package => package::run(),
         Task::Refresh => refresh::run(),
         Task::Interop(arguments) => interop::run(arguments),
         Task::Bench(arguments) => release_bench::run(arguments),

@@ -1,12 +1,15 @@
 //! Builds what the benchmarks time, and hands over to their optimised driver.
 
-use std::{path::PathBuf, process::Command};
+use std::{ffi::OsString, path::PathBuf, process::Command};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use xtask::bench::Section;
 
-use crate::cargo;
+use crate::{cargo, interop};
+
+const RUST_PEER: &str = "rmcp-openapi-server";
+const RUST_PEER_VERSION: &str = "0.32.1";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,9 +18,22 @@ pub struct Arguments {
     /// Measure this postulo-mcp instead of building one.
     #[arg(long, value_name = "PATH")]
     binary: Option<PathBuf>,
+    /// Also install rmcp-openapi-server and fastmcp, and run them in the baseline section.
+    #[arg(long)]
+    peers: bool,
+    /// Draw other invented data.
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
 }
 
-pub fn run(Arguments { sections, binary }: Arguments) -> Result<()> {
+pub fn run(
+    Arguments {
+        sections,
+        binary,
+        peers,
+        seed,
+    }: Arguments,
+) -> Result<()> {
     // The driver needs no LTO, but a profile without it would compile every dependency again.
     let [server, relay, driver] = match binary {
         Some(path) => {
@@ -29,6 +45,7 @@ pub fn run(Arguments { sections, binary }: Arguments) -> Result<()> {
         }
         None => cargo::binaries("release", ["postulo-mcp", "bare-relay", "bench-driver"])?,
     };
+    let peers = if peers { install_peers()? } else { Vec::new() };
     let names = sections.iter().filter_map(Section::to_possible_value);
     crate::execute(
         Command::new(driver)
@@ -36,6 +53,31 @@ pub fn run(Arguments { sections, binary }: Arguments) -> Result<()> {
             .arg(server)
             .arg("--relay")
             .arg(relay)
-            .args(names.map(|name| name.get_name().to_owned())),
+            .arg(format!("--seed={seed}"))
+            .args(names.map(|name| name.get_name().to_owned()))
+            .args(peers),
     )
+}
+
+/// Gives the driver's arguments for them.
+fn install_peers() -> Result<Vec<OsString>> {
+    let folder = crate::root().join("target/peers");
+    crate::execute(
+        cargo::command()
+            .args([
+                "install",
+                "--quiet",
+                "--locked",
+                RUST_PEER,
+                "--version",
+                RUST_PEER_VERSION,
+                "--root",
+            ])
+            .arg(&folder),
+    )?;
+    Ok(vec![
+        "--peers".into(),
+        folder.join("bin").join(RUST_PEER).into(),
+        interop::python()?.into(),
+    ])
 }

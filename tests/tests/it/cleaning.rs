@@ -95,14 +95,7 @@ proptest! {
 
     #[test]
     fn no_text_cleans_to_a_marker_or_a_hidden_character(text in noise()) {
-        let (prose, label) = (clean_prose(&text), clean_label(&text));
-        for cleaned in [&prose, &label] {
-            let squeezed = cleaned.replace([' ', '\n'], "");
-            prop_assert!(!squeezed.contains("<<untrusted") && !squeezed.contains("<enduntrusted"), "{cleaned:?}");
-            prop_assert!(!cleaned.contains(['\u{200b}', '\u{202e}', '\r', '\0']), "{cleaned:?}");
-            prop_assert!(!cleaned.contains("\u{200d}\u{200d}"), "{cleaned:?}");
-        }
-        prop_assert!(!label.contains(['«', '»', '≪']));
+        postulo_tests::properties::cleaning(&text);
     }
 
     #[test]

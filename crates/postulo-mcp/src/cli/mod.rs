@@ -5,13 +5,14 @@ mod connection;
 mod doctor;
 mod matching;
 mod serve;
+mod setup;
 
 use std::{
     io::{self, Write as _},
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     Environment, Person, Policy, Server, Setup,
@@ -43,6 +44,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Check the settings, then register this program with a client.
+    ///
+    /// The sources come from the environment; Postulo's address and token are asked for if none is set. --write and --demo carry over.
+    Setup(setup::Arguments),
     /// Run one tool and print its reply.
     Call {
         /// The tool's name, as `tools` lists it.
@@ -57,6 +62,11 @@ enum Command {
     Doctor,
     /// Rank the résumés against a job description, and save a report.
     Match(matching::Arguments),
+    /// Print a shell's completion script.
+    Completions {
+        /// The shell.
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Why the program ends early.
@@ -146,6 +156,13 @@ async fn run(cli: Cli, environment: Environment) -> Result<ExitCode, Stop> {
                 listening.users.as_deref(),
             )
             .await
+        }
+        Some(Command::Setup(arguments)) => setup::run(arguments, policy, environment).await,
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "postulo-mcp", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())?;
+            Ok(ExitCode::SUCCESS)
         }
         Some(Command::Match(arguments)) => matching::run(arguments, policy, environment).await,
         None => serve::on_stdio(owner(policy, environment).await?)

@@ -22,7 +22,7 @@ use crate::{
 };
 
 const HOW_TO_START: &str = "An MCP client starts this program with POSTULO_URL and POSTULO_TOKEN set, or TRACKER_PATH or FS_MCP_RESUME_DIR. \
-    To try it without Postulo: postulo-mcp --demo call get_agenda";
+    `postulo-mcp setup CLIENT` arranges that. To try it without Postulo: postulo-mcp --demo call get_agenda";
 const SECRET: &str = "POSTULO_MCP_HTTP_TOKEN";
 const CALLS_A_MINUTE: usize = 120;
 

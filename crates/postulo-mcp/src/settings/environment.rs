@@ -10,7 +10,10 @@ use std::{
 use jiff::{Timestamp, tz::TimeZone};
 use postulo_client::{Instance, SettingError, Token, setting};
 
-use crate::{Clock, sources::postulo::TokenSource};
+use crate::{
+    Clock,
+    sources::{FILE_SETTINGS, postulo::TokenSource},
+};
 
 /// What the process was started in.
 #[derive(Clone)]
@@ -61,7 +64,31 @@ impl Environment {
     }
 
     pub(crate) fn instance(&self) -> Result<Instance, SettingError> {
-        Instance::from_variables(|name| self.variables.get(name).cloned())
+        let mut headers = self.get("POSTULO_MCP_HEADERS").map(String::from);
+        if let (None, Some(path)) = (&headers, self.get("POSTULO_MCP_HEADERS_FILE")) {
+            headers = Some(
+                std::fs::read_to_string(self.path(path))
+                    .map_err(|_| SettingError("POSTULO_MCP_HEADERS_FILE cannot be read."))?,
+            );
+        }
+        Instance::from_variables(|name| {
+            if name == "POSTULO_MCP_HEADERS" {
+                headers.clone()
+            } else {
+                self.get(name).map(String::from)
+            }
+        })
+    }
+
+    /// With no source at all, Postulo's tools are listed and each call explains how to begin.
+    pub(crate) fn wants_postulo(&self) -> bool {
+        let is_set = |name| self.get(name).is_some();
+        ["POSTULO_URL", "POSTULO_TOKEN", "POSTULO_TOKEN_FILE"]
+            .into_iter()
+            .any(is_set)
+            || !FILE_SETTINGS
+                .iter()
+                .any(|(source, _)| is_set(source.settings()))
     }
 
     pub(crate) fn token(&self) -> Result<TokenSource, SettingError> {

@@ -23,8 +23,6 @@ use crate::{
     },
 };
 
-const POSTULO_SETTINGS: [&str; 3] = ["POSTULO_URL", "POSTULO_TOKEN", "POSTULO_TOKEN_FILE"];
-
 /// What differs from one person to the next.
 struct Profile {
     name: Option<String>,
@@ -72,14 +70,10 @@ impl Setup {
             .and_then(|instance| Ok((instance, environment.token()?)));
         let paths = FILE_SETTINGS
             .map(|(source, _)| Some(environment.path(environment.get(source.settings())?)));
-        // With no source at all, Postulo's tools are listed and each call explains how to begin.
-        let wants_postulo = POSTULO_SETTINGS
-            .iter()
-            .any(|name| environment.get(name).is_some())
-            || paths.iter().all(Option::is_none);
+
         self.person(Profile {
             name: None,
-            postulo: wants_postulo.then_some(postulo),
+            postulo: environment.wants_postulo().then_some(postulo),
             paths,
             writes: self.policy.writes(environment),
             zone: environment.zone(),

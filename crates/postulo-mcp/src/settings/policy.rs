@@ -15,10 +15,10 @@ pub struct Policy {
     #[arg(long, global = true)]
     pub demo: bool,
     /// Status changes allowed per person in 10 minutes; 0 for no limit.
-    #[arg(long, global = true, value_name = "N", default_value_t = 10)]
+    #[arg(long, global = true, value_name = "N", default_value_t = Policy::STATUS_LIMIT)]
     pub status_limit: usize,
     /// New records allowed per person in 10 minutes; 0 for no limit.
-    #[arg(long, global = true, value_name = "N", default_value_t = 60)]
+    #[arg(long, global = true, value_name = "N", default_value_t = Policy::CREATE_LIMIT)]
     pub create_limit: usize,
     /// Calls allowed per person in a minute; 0 for no limit. [default: 120 on a port, else 0]
     #[arg(long, global = true, value_name = "N")]
@@ -36,6 +36,9 @@ fn write_help() -> String {
 }
 
 impl Policy {
+    pub(crate) const STATUS_LIMIT: usize = 10;
+    pub(crate) const CREATE_LIMIT: usize = 60;
+
     pub(crate) fn writes(&self, environment: &Environment) -> WriteKinds {
         let read_only = environment
             .get("POSTULO_MCP_READ_ONLY")

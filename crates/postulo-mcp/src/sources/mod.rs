@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// What a tool, resource or prompt needs to be configured.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     /// A Postulo instance, or the demo.
     Postulo,

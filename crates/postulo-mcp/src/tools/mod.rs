@@ -63,7 +63,7 @@ static CATALOGUE: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         watch::tools(),
     ];
     let mut tools: Vec<_> = families.into_iter().flatten().collect();
-    tools.sort_by_key(|tool| tool.kind);
+    tools.sort_by_key(|tool| (tool.kind, tool.source));
     tools
 });
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 type Arguments = fn(&Demo, usize) -> Value;
 
 pub struct Case {
-    /// The tool's name, and after a space whatever tells its cases apart.
+    /// A tool's name and whatever tells its cases apart; or `resource`, `prompt` or `request` and which one.
     pub label: &'static str,
     pub arguments: Arguments,
     /// Whether each call must save something. A repeated write would be skipped, and look quick.
@@ -17,10 +17,10 @@ pub struct Case {
 
 /// Writes come last, so that every read sees the same records.
 pub const CASES: &[Case] = &[
-    read("whoami", |_, _| json!({})),
+    read("whoami", nothing),
     read("search", |_, _| json!({"query": "engineer"})),
-    read("get_insights", |_, _| json!({})),
-    read("list_applications", |_, _| json!({})),
+    read("get_insights", nothing),
+    read("list_applications", nothing),
     read(
         "list_applications (by text)",
         |_, _| json!({"query": "kettle"}),
@@ -32,26 +32,69 @@ pub const CASES: &[Case] = &[
     ),
     read("search_postings", |_, _| json!({"state": "all"})),
     read("get_listing", |_, _| json!({"listing_id": 1})),
-    read("list_companies", |_, _| json!({})),
+    read("list_companies", nothing),
     read("get_contacts", |_, _| json!({"company_id": 1})),
     read("list_interviews", |_, _| json!({"state": "all"})),
     read("list_reminders", |_, _| json!({"outstanding_only": true})),
     read("get_cv", |_, _| json!({"cv_id": 1})),
     read("get_cover_letter", |_, _| json!({"letter_id": 1})),
-    read("get_agenda", |_, _| json!({})),
+    read("get_agenda", nothing),
     read(
         "get_interview_brief",
         |_, _| json!({"company": "Aperture Kettle"}),
     ),
-    read("list_follow_ups", |_, _| json!({})),
-    read("list_offers", |_, _| json!({})),
+    read("list_follow_ups", nothing),
+    read("list_offers", nothing),
     read("get_activity_report", |_, _| json!({"since": "2020-01-01"})),
-    read("get_document (the list)", |_, _| json!({})),
+    read("get_document (the list)", nothing),
     read(
         "get_document (a PDF)",
         |_, _| json!({"source": "rendered", "document_id": 1}),
     ),
     read("preview_posting", advert),
+    read("match_postings", nothing),
+    read("list_roles", |_, _| json!({"status": "open"})),
+    read("get_role", |_, _| json!({"company": "firm 7"})),
+    read("due_this_week", nothing),
+    read("list_resumes", nothing),
+    read(
+        "read_resume",
+        |_, n| json!({"candidate_id": format!("cv{n}")}),
+    ),
+    read("list_job_descriptions", nothing),
+    read("read_job_description", |_, _| json!({"jd_id": "job"})),
+    read(
+        "batch_process (50 counts)",
+        |_, _| json!({"candidate_ids": (0..50).map(|n| format!("cv{n}")).collect::<Vec<_>>(), "operation": "word_count"}),
+    ),
+    read("search_resumes", |_, _| json!({"query": "kiba lenfo"})),
+    read("match_resumes", |_, _| json!({"jd_id": "job"})),
+    read("watch_directory (1 s)", |_, _| json!({"seconds": 1})),
+    read("resource postulo://summary", nothing),
+    read("resource postulo://applications/1", nothing),
+    read("resource postulo://listings/1", nothing),
+    read("resource postulo://cvs/1", nothing),
+    read("resource postulo://letters/1", nothing),
+    read("resource tracker://summary", nothing),
+    read("resource resume://cv1.txt", nothing),
+    read("resource jd://job.txt", nothing),
+    read("prompt weekly_review", nothing),
+    read(
+        "prompt prepare_for_interview",
+        |_, _| json!({"company": "Aperture"}),
+    ),
+    read("prompt draft_cover_letter", |_, _| json!({"listing": "1"})),
+    read("prompt draft_follow_up", |_, _| json!({"application": "8"})),
+    read("prompt match_report", |_, _| json!({"jd": "job"})),
+    read("request resources/list", nothing),
+    read(
+        "request completion/complete",
+        |_, _| json!({"ref": {"type": "ref/prompt", "name": "draft_follow_up"}, "argument": {"name": "application", "value": "a"}}),
+    ),
+    write(
+        "save_report",
+        |_, n| json!({"name": format!("report {n}"), "content": "# A report"}),
+    ),
     write(
         "add_note",
         |_, n| json!({"application_id": application(n), "summary": format!("Call {n}")}),
@@ -119,12 +162,27 @@ impl Case {
             .split_once(' ')
             .map_or(self.label, |(tool, _)| tool)
     }
+
+    /// The method and parameters of one repetition.
+    pub fn request(&self, demo: &Demo, repetition: usize) -> (&'static str, Value) {
+        let arguments = (self.arguments)(demo, repetition);
+        match self.label.split_once(' ') {
+            Some(("resource", uri)) => ("resources/read", json!({"uri": uri})),
+            Some(("prompt", name)) => {
+                ("prompts/get", json!({"name": name, "arguments": arguments}))
+            }
+            Some(("request", method)) => (method, arguments),
+            _ => (
+                "tools/call",
+                json!({"name": self.tool(), "arguments": arguments}),
+            ),
+        }
+    }
 }
 
-pub fn ensure_covered(tools: &[String]) -> Result<()> {
+pub fn ensure_covered<'a>(tools: impl IntoIterator<Item = &'a str>) -> Result<()> {
     let missing: Vec<_> = tools
-        .iter()
-        .map(String::as_str)
+        .into_iter()
         .filter(|tool| CASES.iter().all(|case| case.tool() != *tool))
         .collect();
     ensure!(
@@ -139,6 +197,10 @@ pub fn ensure_covered(tools: &[String]) -> Result<()> {
 /// Writes are spread out, and spare application 1, which the bare relay reads.
 fn application(repetition: usize) -> usize {
     10 + repetition % 50
+}
+
+fn nothing(_: &Demo, _: usize) -> Value {
+    json!({})
 }
 
 fn advert(_: &Demo, repetition: usize) -> Value {
@@ -177,7 +239,7 @@ mod tests {
 
     #[test]
     fn a_tool_without_a_case_is_named() {
-        let error = ensure_covered(&["whoami".into(), "get".into()]).unwrap_err();
+        let error = ensure_covered(["whoami", "get"]).unwrap_err();
         assert!(error.to_string().ends_with("for get"), "{error}");
     }
 }

@@ -3,6 +3,11 @@
 mod api;
 mod baseline;
 mod cases;
+mod folder;
+mod link;
+mod load;
+mod program;
+mod ranking;
 mod report;
 mod session;
 mod tasks;
@@ -13,15 +18,21 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 
+use self::{folder::Folder, program::Program};
+
 /// A part of the report.
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Section {
-    /// Start-up, memory and time per call, beside a bare rmcp relay.
+    /// Start-up, memory and time per call, beside a bare rmcp relay and any peers.
     Baseline,
-    /// Time, reply size and API requests of every tool.
+    /// Time, reply size and API requests of every tool, resource, prompt and subcommand.
     Tools,
     /// A person's questions, against an API with latency.
     Tasks,
+    /// Throughput, p99 and memory over HTTP.
+    Load,
+    /// Ranking large folders.
+    Ranking,
 }
 
 /// What to measure.
@@ -35,9 +46,34 @@ pub struct Bench {
     /// The bare-relay binary.
     #[arg(long)]
     relay: PathBuf,
+    /// The rmcp-openapi-server binary, and a Python that has fastmcp.
+    #[arg(long, num_args = 2)]
+    peers: Vec<PathBuf>,
+    /// What the invented data is drawn from.
+    #[arg(long)]
+    seed: u64,
 }
 
 impl Bench {
+    fn ours(&self) -> Program {
+        Program::Ours(self.server.clone(), Vec::new(), Vec::new())
+    }
+
+    fn with_everything(&self, folder: &Folder) -> Program {
+        Program::Ours(self.server.clone(), vec!["--write=all"], folder.variables())
+    }
+
+    fn relay(&self) -> Program {
+        Program::Relay(self.relay.clone())
+    }
+
+    fn peers(&self) -> impl Iterator<Item = Program> {
+        [Program::RmcpOpenapi, Program::FastMcp]
+            .into_iter()
+            .zip(&self.peers)
+            .map(|(peer, path)| peer(path.clone()))
+    }
+
     /// Measures each section and prints it.
     ///
     /// # Errors
@@ -56,6 +92,8 @@ impl Bench {
                 Section::Baseline => baseline::run(self),
                 Section::Tools => tools::run(self),
                 Section::Tasks => tasks::run(self),
+                Section::Load => load::run(self),
+                Section::Ranking => ranking::run(self),
             }
             .with_context(|| format!("in section {section:?}"))?;
         }

@@ -1,6 +1,6 @@
 //! Medians and Markdown.
 
-use std::{env::consts, fs, thread};
+use std::{env::consts, fs, thread, time::Instant};
 
 /// The middle sample, or the mean of the middle two. There must be at least one.
 pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
@@ -10,12 +10,16 @@ pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// Prints a table whose first column holds names and whose others hold figures.
-pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
+pub fn table(header: &[&str], rows: impl IntoIterator<Item = impl AsRef<[String]>>) {
     println!("\n| {} |", header.join(" | "));
-    println!("|---|{}", "---:|".repeat(N - 1));
+    println!("|---|{}", "---:|".repeat(header.len() - 1));
     for row in rows {
-        println!("| {} |", row.join(" | "));
+        println!("| {} |", row.as_ref().join(" | "));
     }
+}
+
+pub fn milliseconds(since: Instant) -> f64 {
+    since.elapsed().as_secs_f64() * 1000.0
 }
 
 pub fn machine() -> String {

@@ -1,27 +1,39 @@
-//! A server process, spoken to in plain JSON-RPC lines so that no client library is timed.
+//! A server process, and a client of it.
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Write},
-    path::Path,
-    process::{Child, ChildStdin, ChildStdout, Command, Stdio},
-    time::Instant,
+    net::{Ipv4Addr, TcpListener},
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::api::Api;
+use super::{
+    api::Api,
+    link::{Link, Transport, VERSION},
+    program::Program,
+    report::milliseconds,
+};
 
 pub struct Session {
-    process: Child,
-    input: ChildStdin,
-    output: BufReader<ChildStdout>,
-    last_id: u64,
-    /// The names in its tool list.
-    pub tools: Vec<String>,
+    process: Process,
+    pub client: Client,
+    pub port: u16,
+    /// Its tool list, as it arrived.
+    pub tools: Value,
     /// From spawning the process to the tool list's arrival.
     pub start_ms: f64,
+}
+
+struct Process(Child);
+
+pub struct Client {
+    link: Link,
+    reference_call: Value,
+    last_id: u64,
 }
 
 pub struct Reply {
@@ -29,135 +41,145 @@ pub struct Reply {
     pub ms: f64,
 }
 
-struct Exchange {
-    result: Value,
-    sent: Instant,
-    arrived: Instant,
-}
-
 impl Session {
-    pub fn start(binary: &Path, arguments: &[&str], api: &Api) -> Result<Self> {
-        let mut command = Command::new(binary);
-        command
-            .args(arguments)
-            // The person's own settings must not reach the server.
-            .env_clear()
-            .envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)))
-            .env("POSTULO_URL", &api.url)
-            .env("POSTULO_TOKEN", postulo_demo::TOKEN)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        let spawned = Instant::now();
-        let mut process = command
-            .spawn()
-            .with_context(|| format!("starting {}", binary.display()))?;
-        let mut session = Self {
-            input: process.stdin.take().context("the server's input")?,
-            output: BufReader::with_capacity(
-                1 << 16,
-                process.stdout.take().context("the server's output")?,
-            ),
-            process,
-            last_id: 0,
-            tools: Vec::new(),
-            start_ms: 0.0,
+    pub fn start(program: &Program, transport: Transport, api: &Api) -> Result<Self> {
+        let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?
+            .local_addr()?
+            .port();
+        let mut command = program.command(api, transport, port);
+        let output = if transport == Transport::Stdio {
+            Stdio::piped()
+        } else {
+            Stdio::null()
         };
-        let hello = json!({
-            "protocolVersion": "2025-11-25",
-            "capabilities": {},
-            "clientInfo": {"name": "bench", "version": env!("CARGO_PKG_VERSION")},
-        });
-        session.request("initialize", hello)?;
-        session.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
-        let list = session.request("tools/list", json!({}))?;
-        session.start_ms = milliseconds(spawned, list.arrived);
-        let tools = list.result["tools"].as_array().context("no tool list")?;
-        session.tools = tools
-            .iter()
-            .filter_map(|tool| Some(tool["name"].as_str()?.into()))
-            .collect();
-        Ok(session)
-    }
-
-    /// A failed call is an error, because its time would mean nothing.
-    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Reply> {
-        let Exchange {
-            result,
-            sent,
-            arrived,
-        } = self.request("tools/call", json!({"name": tool, "arguments": arguments}))?;
-        let text = result["content"][0]["text"]
-            .as_str()
-            .with_context(|| format!("{tool} gave no text"))?;
-        ensure!(result["isError"] != true, "{tool} failed: {text}");
-        Ok(Reply {
-            text: text.into(),
-            ms: milliseconds(sent, arrived),
+        command
+            .stdin(Stdio::piped())
+            .stdout(output)
+            .stderr(Stdio::null());
+        let spawned = Instant::now();
+        let mut process = Process(
+            command
+                .spawn()
+                .with_context(|| format!("starting {}", program.name()))?,
+        );
+        let link = loop {
+            let link = if transport == Transport::Stdio {
+                Link::stdio(&mut process.0)
+            } else {
+                Link::port(transport, port)
+            };
+            if link.is_ok()
+                || process.0.try_wait()?.is_some()
+                || spawned.elapsed() > Duration::from_secs(60)
+            {
+                break link.with_context(|| format!("connecting to {}", program.name()))?;
+            }
+            // Often enough to cost a fiftieth of the time at most.
+            sleep(spawned.elapsed() / 50);
+        };
+        let mut client = Client::new(link, program);
+        let hello = json!({"protocolVersion": VERSION, "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}});
+        client.request("initialize", &hello)?;
+        client.link.send(
+            r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#,
+            false,
+        )?;
+        let before_list = milliseconds(spawned);
+        let (mut list, ms) = client.request("tools/list", &json!({}))?;
+        Ok(Self {
+            process,
+            client,
+            port,
+            tools: list["tools"].take(),
+            start_ms: before_list + ms,
         })
     }
 
-    /// The one call that both postulo-mcp and the bare relay answer.
-    pub fn reference_call(&mut self) -> Result<Reply> {
-        self.call("get_application", json!({"application_id": 1}))
-    }
-
     pub fn resident_mib(&self) -> Result<f64> {
-        let id = self.process.id().to_string();
+        let id = self.process.0.id().to_string();
         let kib = match fs::read_to_string(format!("/proc/{id}/status")) {
             Ok(status) => status
                 .split_once("VmRSS:")
                 .context("no VmRSS")?
                 .1
                 .to_owned(),
-            Err(_) => {
-                let ps = Command::new("ps").args(["-o", "rss=", "-p", &id]).output();
-                String::from_utf8(ps.context("starting ps")?.stdout)?
-            }
+            Err(_) => String::from_utf8(
+                Command::new("ps")
+                    .args(["-o", "rss=", "-p", &id])
+                    .output()
+                    .context("starting ps")?
+                    .stdout,
+            )?,
         };
-        let kib: f64 = kib
+        Ok(kib
             .split_whitespace()
             .next()
             .context("no resident size")?
-            .parse()?;
-        Ok(kib / 1024.0)
-    }
-
-    fn send(&mut self, message: Value) -> Result<Instant> {
-        let line = format!("{message}\n");
-        let sent = Instant::now();
-        self.input.write_all(line.as_bytes())?;
-        Ok(sent)
-    }
-
-    fn request(&mut self, method: &str, params: Value) -> Result<Exchange> {
-        self.last_id += 1;
-        let id = self.last_id;
-        let sent =
-            self.send(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))?;
-        let mut line = String::new();
-        self.output.read_line(&mut line)?;
-        let arrived = Instant::now();
-        ensure!(!line.is_empty(), "the server ended during {method}");
-        let mut message: Value = serde_json::from_str(&line)?;
-        ensure!(
-            message["id"] == id && message["result"].is_object(),
-            "{method} was answered with {line}"
-        );
-        Ok(Exchange {
-            result: message["result"].take(),
-            sent,
-            arrived,
-        })
+            .parse::<f64>()?
+            / 1024.0)
     }
 }
 
-impl Drop for Session {
+impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 
-fn milliseconds(from: Instant, to: Instant) -> f64 {
-    (to - from).as_secs_f64() * 1000.0
+impl Client {
+    pub fn new(link: Link, program: &Program) -> Self {
+        Self {
+            link,
+            reference_call: program.reference_call(),
+            last_id: 0,
+        }
+    }
+
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Reply> {
+        self.ask("tools/call", &json!({"name": tool, "arguments": arguments}))
+    }
+
+    /// The one call that every server answers.
+    pub fn reference_call(&mut self) -> Result<Reply> {
+        let reply = self.ask("tools/call", &self.reference_call.clone())?;
+        ensure!(
+            reply.text.contains("Aperture Kettle"),
+            "that is not application 1: {}",
+            reply.text
+        );
+        Ok(reply)
+    }
+
+    /// The text that a model would get. A failure is an error, because its time would mean nothing.
+    pub fn ask(&mut self, method: &str, params: &Value) -> Result<Reply> {
+        let (result, ms) = self.request(method, params)?;
+        let texts = [
+            "/content/0/text",
+            "/contents/0/text",
+            "/messages/0/content/text",
+        ];
+        let text = texts
+            .iter()
+            .find_map(|place| result.pointer(place)?.as_str())
+            .map_or_else(|| result.to_string(), String::from);
+        ensure!(result["isError"] != true, "{params} failed: {text}");
+        Ok(Reply { text, ms })
+    }
+
+    fn request(&mut self, method: &str, params: &Value) -> Result<(Value, f64)> {
+        self.last_id += 1;
+        let message =
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params})
+                .to_string();
+        let sent = Instant::now();
+        let text = self.link.send(&message, true).context(method.to_owned())?;
+        let ms = milliseconds(sent);
+        let mut answer: Value = serde_json::from_str(&text)?;
+        ensure!(
+            answer["id"] == self.last_id && answer["result"].is_object(),
+            "{method} was answered with {text}"
+        );
+        Ok((answer["result"].take(), ms))
+    }
 }

@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use super::{
     Bench,
     api::Api,
+    link::Transport,
+    program::Program,
     report::{median, table},
     session::Session,
 };
@@ -19,7 +21,10 @@ const REPETITIONS: usize = 3;
 /// The question, the one call that answers it, and that call's arguments in a repetition.
 type Task = (&'static str, &'static str, fn(usize) -> Value);
 
-const TASKS: [Task; 5] = [
+const TASKS: [Task; 6] = [
+    ("Which of my postings suit me?", "match_postings", |_| {
+        json!({})
+    }),
     ("Review my week; what is due?", "get_agenda", |_| json!({})),
     (
         "Prepare me for my interview at X",
@@ -57,10 +62,14 @@ pub fn run(bench: &Bench) -> Result<()> {
             let mut samples = Vec::new();
             for repetition in 0..REPETITIONS {
                 let (mut server, before) = (
-                    Session::start(&bench.server, &["--write"], &api)?,
+                    Session::start(
+                        &Program::Ours(bench.server.clone(), vec!["--write"], Vec::new()),
+                        Transport::Stdio,
+                        &api,
+                    )?,
                     api.demo.request_count(),
                 );
-                let reply = server.call(tool, arguments(repetition))?;
+                let reply = server.client.call(tool, arguments(repetition))?;
                 let tokens = tokenizer.encode_ordinary(&reply.text).len();
                 samples.push([
                     reply.text.len() as f64,
@@ -83,7 +92,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         }
     }
     table(
-        [
+        &[
             "The person says",
             "Applications",
             "Bytes",

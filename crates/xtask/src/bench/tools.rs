@@ -1,6 +1,9 @@
-//! Every tool's time, reply size and API requests, on a small and on a large job search.
+//! Every tool, resource, prompt and subcommand, on a small and on a large job search.
+
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use postulo_demo::Options;
 use serde_json::{Value, json};
 use tiktoken_rs::CoreBPE;
 
@@ -8,92 +11,157 @@ use super::{
     Bench,
     api::Api,
     cases::{self, CASES, Case},
-    report::{median, table},
-    session::{Reply, Session},
+    folder::Folder,
+    link::Transport,
+    program::Program,
+    report::{median, milliseconds, table},
+    session::Session,
 };
 
-const SIZES: [usize; 2] = [60, 3000];
-const WARM_CALLS: usize = 41;
+/// Applications, and as many roles and résumés.
+const SIZES: [usize; 3] = [60, 600, 3000];
+const WARM_CALLS: usize = 11;
 const PAGE: usize = 50;
-const EVERYTHING_ON: [&str; 3] = ["--write=all", "--status-limit=0", "--create-limit=0"];
-const HEADER: [&str; 7] = [
-    "Tool",
-    "ms",
+const TRANSPORTS: [Transport; 3] = [Transport::Stdio, Transport::Http, Transport::Sse];
+const HEADER: [&str; 9] = [
+    "Call",
+    "stdio, ms",
     "× bare",
-    "Reply bytes",
+    "HTTP, ms",
+    "SSE, ms",
+    "Bytes",
     "Tokens",
     "Requests, first",
     "Requests, warm",
 ];
-
-struct Sample {
-    reply: Reply,
-    requests: u64,
-    bare_ms: f64,
-}
+const SUBCOMMANDS: [&str; 6] = [
+    "tools",
+    "call get_agenda",
+    "doctor",
+    "match --jd job",
+    "setup cursor",
+    "completions bash",
+];
 
 pub fn run(bench: &Bench) -> Result<()> {
     let tokenizer = tiktoken_rs::o200k_base()?;
     println!(
-        "\n## Every tool\n\nEach row is a new process: a first call, then the median of {WARM_CALLS} \
+        "\n## Every call\n\nEach row is a new process on each transport: a first call, then the median of {WARM_CALLS} \
          warm ones. Times include the demo API's own work. \"× bare\" divides by the bare relay's \
          call for one application, made in turn with them. Sizes are those of the first reply's \
          text, and tokens are an estimate (o200k_base)."
     );
-    for applications in SIZES {
-        let api = Api::start(applications)?;
-        let mut server = Session::start(&bench.server, &EVERYTHING_ON, &api)?;
-        cases::ensure_covered(&server.tools)?;
+    for size in SIZES {
+        let (api, folder) = (
+            Api::with(Options {
+                applications: size,
+                seed: bench.seed,
+                ..Options::default()
+            })?,
+            Folder::new(size, bench.seed)?,
+        );
+        let ours = bench.with_everything(&folder);
+        let mut server = Session::start(&ours, Transport::Stdio, &api)?;
+        cases::ensure_covered(
+            server
+                .tools
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(|tool| tool["name"].as_str()),
+        )?;
         let page = page_size(&mut server, &api)?;
+        let commands = SUBCOMMANDS
+            .iter()
+            .map(|line| subcommand(&ours, &api, line))
+            .collect::<Result<Vec<_>>>()?;
         let rows = CASES
             .iter()
-            .map(|case| measure(bench, &api, case, &tokenizer).context(case.label))
+            .map(|case| measure(&ours, &bench.relay(), &api, case, &tokenizer).context(case.label))
             .collect::<Result<Vec<_>>>()?;
-        println!("\n### {applications} applications");
-        table(HEADER, rows);
+        println!("\n### {size} applications, roles and résumés");
+        table(&HEADER, rows);
+        table(&["Subcommand", "ms"], commands);
         println!("\n{page}");
     }
     Ok(())
 }
 
-fn measure(bench: &Bench, api: &Api, case: &Case, tokenizer: &CoreBPE) -> Result<[String; 7]> {
-    let mut server = Session::start(&bench.server, &EVERYTHING_ON, api)?;
-    let mut relay = Session::start(&bench.relay, &[], api)?;
-    let mut sample = |repetition| -> Result<Sample> {
-        let arguments = (case.arguments)(&api.demo, repetition);
-        let before = api.demo.request_count();
-        let reply = server.call(case.tool(), arguments)?;
-        let requests = api.demo.request_count() - before;
-        if case.saves {
-            let answer: Value = serde_json::from_str(&reply.text)?;
-            ensure!(answer["result"] == "saved", "nothing was saved: {answer}");
+fn measure(
+    ours: &Program,
+    relay: &Program,
+    api: &Api,
+    case: &Case,
+    tokenizer: &CoreBPE,
+) -> Result<[String; 9]> {
+    let mut servers = TRANSPORTS
+        .iter()
+        .map(|transport| Session::start(ours, *transport, api))
+        .collect::<Result<Vec<_>>>()?;
+    let mut relay = Session::start(relay, Transport::Stdio, api)?;
+    let (mut times, mut bare, mut requests, mut first) =
+        (<[Vec<f64>; 3]>::default(), Vec::new(), Vec::new(), None);
+    for round in 0..=if case.tool() == "watch_directory" {
+        1
+    } else {
+        WARM_CALLS
+    } {
+        for (place, server) in servers.iter_mut().enumerate() {
+            let (method, params) = case.request(&api.demo, round * TRANSPORTS.len() + place);
+            let before = api.demo.request_count();
+            let reply = server.client.ask(method, &params)?;
+            let made = api.demo.request_count() - before;
+            ensure!(
+                !case.saves || reply.text.starts_with(r#"{"result":"saved""#),
+                "nothing was saved: {}",
+                reply.text
+            );
+            if round == 0 {
+                first.get_or_insert((reply.text, made));
+            } else {
+                times[place].push(reply.ms);
+                requests.push(made as f64);
+            }
         }
-        Ok(Sample {
-            reply,
-            requests,
-            bare_ms: relay.reference_call()?.ms,
-        })
-    };
-    let first = sample(0)?;
-    let warm = (1..=WARM_CALLS).map(sample).collect::<Result<Vec<_>>>()?;
-    let ms = median(warm.iter().map(|sample| sample.reply.ms));
-    let bare_ms = median(warm.iter().map(|sample| sample.bare_ms));
+        bare.push(relay.client.reference_call()?.ms);
+    }
+    let ((text, first_requests), [stdio, http, sse]) =
+        (first.unwrap_or_default(), times.map(median));
     Ok([
         case.label.into(),
-        format!("{ms:.2}"),
-        format!("{:.1}", ms / bare_ms),
-        first.reply.text.len().to_string(),
-        tokenizer
-            .encode_ordinary(&first.reply.text)
-            .len()
-            .to_string(),
-        first.requests.to_string(),
-        median(warm.iter().map(|sample| sample.requests as f64)).to_string(),
+        format!("{stdio:.2}"),
+        format!("{:.1}", stdio / median(bare)),
+        format!("{http:.2}"),
+        format!("{sse:.2}"),
+        text.len().to_string(),
+        tokenizer.encode_ordinary(&text).len().to_string(),
+        first_requests.to_string(),
+        median(requests).to_string(),
+    ])
+}
+
+fn subcommand(ours: &Program, api: &Api, line: &str) -> Result<[String; 2]> {
+    let time = |_| -> Result<f64> {
+        let began = Instant::now();
+        let output = ours
+            .command(api, Transport::Stdio, 0)
+            .args(line.split(' '))
+            .output()?;
+        ensure!(output.status.success(), "{line} failed: {output:?}");
+        Ok(milliseconds(began))
+    };
+    Ok([
+        line.into(),
+        format!(
+            "{:.1}",
+            median((0..5).map(time).collect::<Result<Vec<_>>>()?)
+        ),
     ])
 }
 
 fn page_size(server: &mut Session, api: &Api) -> Result<String> {
     let text = server
+        .client
         .call("list_applications", json!({"limit": PAGE}))?
         .text;
     let page: Value = serde_json::from_str(&text)?;

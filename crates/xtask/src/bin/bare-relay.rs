@@ -1,8 +1,15 @@
 //! The benchmarks' yardstick: the least that an rmcp server can do to hand over one record.
 
-use std::{env, sync::OnceLock};
+use std::{
+    convert::Infallible,
+    env,
+    net::Ipv4Addr,
+    sync::{Arc, OnceLock},
+};
 
 use anyhow::{Context, Result};
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::TokioIo;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -10,13 +17,17 @@ use rmcp::{
         ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, object,
     },
     service::RequestContext,
+    transport::streamable_http_server::{
+        StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+    },
 };
 use serde_json::json;
 
+#[derive(Clone)]
 struct Relay {
     url: String,
     token: String,
-    http: OnceLock<reqwest::Client>,
+    http: Arc<OnceLock<reqwest::Client>>,
 }
 
 impl Relay {
@@ -68,13 +79,40 @@ impl ServerHandler for Relay {
     }
 }
 
+/// Stateless Streamable HTTP, with no guard but rmcp's own.
+async fn listen(relay: Relay, port: u16) -> Result<()> {
+    let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
+    let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false);
+    let service = Arc::new(StreamableHttpService::new(
+        move || Ok(relay.clone()),
+        Arc::new(NeverSessionManager::default()),
+        config,
+    ));
+    loop {
+        let (stream, service) = (listener.accept().await?.0, service.clone());
+        stream.set_nodelay(true)?;
+        tokio::spawn(async move {
+            let answer =
+                service_fn(|request| async { Ok::<_, Infallible>(service.handle(request).await) });
+            http1::Builder::new()
+                .serve_connection(TokioIo::new(stream), answer)
+                .await
+        });
+    }
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let relay = Relay {
         url: env::var("POSTULO_URL").context("POSTULO_URL")?,
         token: env::var("POSTULO_TOKEN").context("POSTULO_TOKEN")?,
-        http: OnceLock::new(),
+        http: Arc::default(),
     };
+    if let Some(port) =
+        env::args().find_map(|argument| argument.strip_prefix("--port=")?.parse().ok())
+    {
+        return listen(relay, port).await;
+    }
     relay
         .serve(rmcp::transport::stdio())
         .await?

@@ -1,0 +1,168 @@
+//! How a client is to start us: today's flags and settings, with each secret moved to a file.
+
+use std::path::{Path, PathBuf};
+
+use postulo_client::Instance;
+
+use crate::{
+    Environment, Policy,
+    cli::{Stop, warn},
+    private,
+    sources::{FILE_SETTINGS, postulo::TokenSource},
+};
+
+pub struct Entry {
+    pub command: String,
+    pub arguments: Vec<String>,
+    pub variables: Vec<(String, String)>,
+    pub secrets: Vec<Secret>,
+}
+
+/// A value that the client's settings must not hold.
+pub struct Secret {
+    pub variable: &'static str,
+    pub path: PathBuf,
+    pub value: String,
+}
+
+impl Entry {
+    /// `secrets` is how the names of Postulo's secret files begin, if Postulo is to be served.
+    pub fn new(
+        policy: &Policy,
+        environment: &Environment,
+        secrets: Option<&Path>,
+    ) -> Result<Self, Stop> {
+        let mut entry = Self {
+            command: text(&environment.program)?,
+            arguments: arguments(policy, environment)?,
+            variables: Vec::new(),
+            secrets: Vec::new(),
+        };
+        if let Some(stem) = secrets {
+            entry.add_postulo(environment, stem)?;
+        }
+        entry.copy(environment, "POSTULO_MCP_TIME_ZONE");
+        for (source, _) in FILE_SETTINGS {
+            entry.copy_path(environment, source.settings())?;
+        }
+        Ok(entry)
+    }
+
+    pub fn token_file(stem: &Path) -> PathBuf {
+        stem.with_added_extension("token")
+    }
+
+    fn add_postulo(&mut self, environment: &Environment, stem: &Path) -> Result<(), Stop> {
+        let instance = environment.instance().map_err(Stop::usage)?;
+        self.variables
+            .push(("POSTULO_URL".into(), instance.url().into()));
+        match environment.token() {
+            Ok(TokenSource::File(path)) if private::is_private(&path) => {
+                self.copy_path(environment, "POSTULO_TOKEN_FILE")?
+            }
+            token => {
+                let token = token.and_then(|token| token.read());
+                self.keep(
+                    "POSTULO_TOKEN",
+                    Self::token_file(stem),
+                    token.map(|token| token.expose().into()).unwrap_or_default(),
+                )?;
+            }
+        }
+        match environment.get("POSTULO_MCP_HEADERS") {
+            Some(headers) => self.keep(
+                "POSTULO_MCP_HEADERS",
+                stem.with_added_extension("headers"),
+                headers.into(),
+            )?,
+            None => self.copy_path(environment, "POSTULO_MCP_HEADERS_FILE")?,
+        }
+        if instance.url().starts_with("https") {
+            self.copy(environment, "POSTULO_MCP_INSECURE");
+            self.copy_path(environment, "SSL_CERT_FILE")?;
+            self.copy_path(environment, "SSL_CERT_DIR")?;
+        }
+        self.add_proxy(environment, &instance);
+        Ok(())
+    }
+
+    /// A client does not pass on the shell's variables, and the check ran with them.
+    fn add_proxy(&mut self, environment: &Environment, instance: &Instance) {
+        let names = [
+            "HTTPS_PROXY",
+            "https_proxy",
+            "HTTP_PROXY",
+            "http_proxy",
+            "ALL_PROXY",
+            "all_proxy",
+        ];
+        for name in names.into_iter().filter(|_| instance.proxy().is_some()) {
+            match environment.get(name) {
+                Some(address) if address.contains('@') => warn([
+                    "a proxy's address holds a password, so it is left out of the entry. Give it to the client yourself.",
+                ]),
+                _ => self.copy(environment, name),
+            }
+        }
+    }
+
+    fn keep(&mut self, variable: &'static str, path: PathBuf, value: String) -> Result<(), Stop> {
+        self.variables
+            .push((format!("{variable}_FILE"), text(&path)?));
+        self.secrets.push(Secret {
+            variable,
+            path,
+            value,
+        });
+        Ok(())
+    }
+
+    fn copy(&mut self, environment: &Environment, name: &str) {
+        self.variables.extend(
+            environment
+                .get(name)
+                .map(|value| (name.into(), value.into())),
+        );
+    }
+
+    /// A client starts us in a folder of its choosing, so paths are made absolute.
+    fn copy_path(&mut self, environment: &Environment, name: &str) -> Result<(), Stop> {
+        if let Some(path) = environment.get(name) {
+            self.variables
+                .push((name.into(), text(&environment.path(path))?));
+        }
+        Ok(())
+    }
+}
+
+fn arguments(policy: &Policy, environment: &Environment) -> Result<Vec<String>, Stop> {
+    // By name, so that a kind which a later version adds is not turned on unasked.
+    let kinds = policy.writes(environment).names();
+    let audit_log = policy
+        .audit_log
+        .as_deref()
+        .map(|path| text(&std::path::absolute(path)?))
+        .transpose()?;
+    let flags = [
+        policy.demo.then(|| "--demo".into()),
+        (!kinds.is_empty()).then(|| format!("--write={}", kinds.join(","))),
+        (policy.status_limit != Policy::STATUS_LIMIT)
+            .then(|| format!("--status-limit={}", policy.status_limit)),
+        (policy.create_limit != Policy::CREATE_LIMIT)
+            .then(|| format!("--create-limit={}", policy.create_limit)),
+        policy
+            .rate_limit
+            .map(|limit| format!("--rate-limit={limit}")),
+        audit_log.map(|path| format!("--audit-log={path}")),
+    ];
+    Ok(flags.into_iter().flatten().collect())
+}
+
+fn text(path: &Path) -> Result<String, Stop> {
+    path.to_str().map(String::from).ok_or_else(|| {
+        Stop::failed(format!(
+            "{} is not a Unicode path, which a client's settings need.",
+            path.display()
+        ))
+    })
+}

@@ -1,0 +1,127 @@
+//! `postulo-mcp setup`: checks the settings, then registers this program with a client.
+
+mod clients;
+mod config_file;
+mod entry;
+mod questions;
+
+use std::{path::PathBuf, process::ExitCode, sync::Arc};
+
+use self::{clients::Client, config_file::ConfigFile, entry::Entry};
+use super::{Stop, doctor, print, tell};
+use crate::{Environment, Policy, Setup, private};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The client whose settings to add to.
+    client: Client,
+    /// Only show the entry. Nothing is checked or written.
+    #[arg(long)]
+    print: bool,
+}
+
+pub async fn run(
+    Arguments {
+        client,
+        print: only_print,
+    }: Arguments,
+    policy: Policy,
+    mut environment: Environment,
+) -> Result<ExitCode, Stop> {
+    let path = client
+        .settings_file(&environment, std::env::consts::OS)
+        .ok_or_else(no_home)?;
+    // Before any question, so that nobody types a token in vain.
+    let file = if only_print {
+        ConfigFile::empty(client, path)
+    } else {
+        ConfigFile::read(client, path)?
+    };
+    file.check()?;
+
+    let wants_postulo = !policy.demo && environment.wants_postulo();
+    let secrets = if wants_postulo {
+        questions::address(&mut environment)?;
+        Some(secrets_stem(client, &environment)?)
+    } else {
+        None
+    };
+    if let Some(stem) = secrets.as_ref().filter(|_| !only_print) {
+        questions::token(&mut environment, &Entry::token_file(stem))?;
+    }
+    let entry = Entry::new(&policy, &environment, secrets.as_deref())?;
+    if only_print {
+        tell(&format!("this goes in {}", file.path.display()));
+        for secret in &entry.secrets {
+            tell(&format!(
+                "put the value of {} in {}, readable only by you",
+                secret.variable,
+                secret.path.display()
+            ));
+        }
+        print(file.with(&entry)?.text.trim_end())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let person = Setup::new(policy, environment)
+        .map_err(Stop::usage)?
+        .owner()
+        .await?;
+    let report = doctor::check(Arc::new(person)).await?;
+    print(&report.lines.join("\n"))?;
+    if report.failed {
+        return Err(Stop::failed(
+            "nothing was changed. Mend what failed, then run this again.",
+        ));
+    }
+    save(ConfigFile::read(client, file.path)?, &entry)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// `file` is read afresh for this, because its client may have written to it meanwhile.
+fn save(file: ConfigFile, entry: &Entry) -> Result<(), Stop> {
+    let (edited, mut changed) = (file.with(entry)?, false);
+    let cannot_write = |path: &PathBuf, error| {
+        Stop::failed(format!("{} cannot be written: {error}", path.display()))
+    };
+    for secret in &entry.secrets {
+        changed |= private::keep_secret(&secret.path, &secret.value)
+            .map_err(|error| cannot_write(&secret.path, error))?;
+        print(&format!(
+            "{} is in {}, which only you can read.",
+            secret.variable,
+            secret.path.display()
+        ))?;
+    }
+    if edited.text != file.text {
+        private::replace(&file.path, &edited.text)
+            .map_err(|error| cannot_write(&file.path, error))?;
+        changed = true;
+    }
+    if !edited.dropped.is_empty() {
+        print(&format!(
+            "The earlier entry also set {}, which the new one does not.",
+            edited.dropped.join(", ")
+        ))?;
+    }
+    let path = file.path.display();
+    let said = if changed {
+        format!("Registered `postulo` in {path}. Quit the client completely, and start it again.")
+    } else {
+        format!("{path} is up to date.")
+    };
+    Ok(print(&said)?)
+}
+
+/// Secrets are kept for each client and instance, so that one instance is never sent another's token.
+fn secrets_stem(client: Client, environment: &Environment) -> Result<PathBuf, Stop> {
+    let instance = environment.instance().map_err(Stop::usage)?;
+    let place = instance.url().split_once("://").unwrap_or_default().1;
+    let name = percent_encoding::utf8_percent_encode(place, crate::server::ESCAPED);
+    let folder = clients::own_folder(environment).ok_or_else(no_home)?;
+    Ok(folder.join(format!("{}@{name}", client.name())))
+}
+
+fn no_home() -> Stop {
+    Stop::usage("the home folder is not known, so the client's settings cannot be found. Set HOME.")
+}

@@ -1,0 +1,56 @@
+//! Asks for what the environment does not give.
+
+use std::{
+    fs,
+    io::{self, IsTerminal, Write},
+    path::Path,
+};
+
+use crate::{Environment, cli::Stop};
+
+pub fn address(environment: &mut Environment) -> Result<(), Stop> {
+    if environment.get("POSTULO_URL").is_none() {
+        let answer = ask("Postulo's address, as it opens in a browser: ")?;
+        environment.variables.insert("POSTULO_URL".into(), answer);
+    }
+    Ok(())
+}
+
+/// No answer keeps the token that an earlier run saved.
+pub fn token(environment: &mut Environment, saved: &Path) -> Result<(), Stop> {
+    if environment
+        .get("POSTULO_TOKEN")
+        .or(environment.get("POSTULO_TOKEN_FILE"))
+        .is_some()
+    {
+        return Ok(());
+    }
+    let saved = fs::read_to_string(saved).ok();
+    let keep = if saved.is_some() {
+        "; Enter keeps the saved one"
+    } else {
+        ""
+    };
+    let question = format!("A token from Settings → API tokens (not shown{keep}): ");
+    let answer = if io::stdin().is_terminal() {
+        rpassword::prompt_password(question)?
+    } else {
+        ask(&question)?
+    };
+    let token = Some(answer)
+        .filter(|answer| !answer.trim().is_empty())
+        .or(saved)
+        .unwrap_or_default();
+    environment.variables.insert("POSTULO_TOKEN".into(), token);
+    environment.token().map(drop).map_err(Stop::usage)
+}
+
+fn ask(question: &str) -> io::Result<String> {
+    let mut answer = String::new();
+    write!(io::stderr(), "{question}")?;
+    io::stdin().read_line(&mut answer)?;
+    if !io::stdin().is_terminal() {
+        writeln!(io::stderr())?;
+    }
+    Ok(answer)
+}
