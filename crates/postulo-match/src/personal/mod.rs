@@ -93,7 +93,8 @@ fn header<'a, 'b>(lines: &'b [&'a str]) -> &'b [&'a str] {
                 row > 0 || line.contains(':') || words(&folded).all(|word| SECTIONS.has(word));
             is_bare
                 && words(&folded).next().is_some_and(|word| SECTIONS.has(word))
-                && !is_contact_line(line)
+                && (!is_contact_line(line)
+                    || line.contains(':') && line.split(' ').count() > 3 && !reaches_someone(line))
         }
     };
     let lines = &lines[..lines.len().min(MAX_HEADER_LINES)];

@@ -24,7 +24,7 @@ static HEADINGS: [(Section, WordList); 5] = [
         "nice_to_have nice_to_haves good_to_have preferred desirable desired bonus_points bonus_skills
         bonus_if bonus plus pluses optional extra_credit stand_out even_better great_if advantage
         wünschenswert von_vorteil pluspunkte atouts souhaité souhaitées appréciées diferenciais
-        diferencial desejável desejáveis deseable deseables valorable valoramos se_valorará
+        diferencial desejável desejáveis deseable deseables valorizado valorizamos valorable valoramos se_valorará
         preferenziali pré mile_widziane плюсом преимуществом желательно приветствуется يفضل مفضلة
         المفضلة 歓迎 尚可 加分 优先 우대",
     )),

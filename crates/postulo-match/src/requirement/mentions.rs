@@ -149,6 +149,13 @@ fn names_colleagues(text: &str, chunk: &Chunk) -> bool {
 
 /// Cuts "writing tidy Python scripts" down to "Python".
 fn narrow_to_name(text: &str, chunk: &mut Chunk) {
+    // In "Bluetooth Low Energy" the first capital is the name's too.
+    if text[chunk.span.clone()]
+        .split(' ')
+        .all(|word| word.starts_with(char::is_uppercase))
+    {
+        return;
+    }
     let (mut name, mut words): (Option<Range<usize>>, usize) = (None, 0);
     let mut at = chunk.span.start;
     for word in text[chunk.span.clone()].split(' ') {

@@ -188,11 +188,11 @@ fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
 }
 
-/// Capitals that spell a stop word of another language, as in "MIT" or "DES".
+/// Capitals that spell a stop word of some language, as in "MIT" or "CAN".
 fn is_initials(word: &str) -> bool {
     matches!(
         word,
-        "ALS" | "DAS" | "DES" | "MIT" | "PAR" | "SES" | "SE" | "EU"
+        "ALS" | "CAN" | "DAS" | "IT" | "DES" | "MIT" | "PAR" | "SES" | "SE" | "EU"
     )
 }
 

@@ -40,15 +40,11 @@ pub fn requirements(advert: &str) -> Vec<Requirement> {
         for mention in mentions(sentence) {
             let is_optional = mention.is_optional || sentence.section == Section::Optional;
             let is_stated = is_listed || is_optional;
-            // Names in the text around a list of requirements are mostly places and customers.
-            if has_list
-                && sentence.section == Section::Unknown
-                && !(mention.is_cued || sentence.is_item)
-            {
+            // Where there is a list, a name elsewhere is a place, a duty or a tool named in passing.
+            if has_list && !is_stated && !mention.is_cued {
                 continue;
             }
-            // Beside a list of requirements, a tool that is only named in passing is not one.
-            let required = !is_optional && (is_listed || mention.is_cued || !has_list);
+            let required = !is_optional;
             let strength = 3 * u32::from(is_stated)
                 + 2 * u32::from(mention.is_name)
                 + u32::from(mention.is_cued);

@@ -21,6 +21,7 @@ pub(super) static WORDING: [(Role, WordList); 11] = [
         holds possess want love enjoy enjoys day daily things way ways part world real real-world
         commercial industry effective effectively especially particularly primarily mainly
         you're you'll you've we're we'll we've it's don't etc i.e e.g valid current currently
+        clear concise daily less more ab intermédio intermediate a1 a2 b1 b2 c1 c2 goût
         successful successfully closely independently quickly clearly confident code major clean well-tested state senior junior lot lots
         player motivated self-motivated self-starter detail-oriented results-driven curious proactive
         friendly enthusiastic reliable dynamic talented mindset attitude approach sense complex
@@ -44,7 +45,7 @@ pub(super) static WORDING: [(Role, WordList); 11] = [
     )),
     (Role::Verb, WordList::new(
         "work working worked build building built develop developing developed designing designed
-        write writing create creating implement implementing maintain maintaining manage managing
+        write writing create creating implement implementing making maintain maintaining manage managing
         leading deliver delivering deploy deploying run running operate operating_and ensure ensuring
         provide providing improve improving collaborate collaborating communicate understand learn
         supporting handling applying apply speak speaking",
@@ -53,7 +54,7 @@ pub(super) static WORDING: [(Role, WordList); 11] = [
         "experience experienced knowledge knowledgeable expertise expert proficiency proficient
         familiarity familiar understanding background skills skill skilled competence competency
         fluent fluency command mastery exposure grasp versed track_record know knows knowing
-        know-how comfortable
+        know-how comfortable comfort confidence
         erfahrung erfahrungen berufserfahrung kenntnisse kenntnissen grundkenntnisse umgang
         verständnis fließend fließende fließendes verhandlungssicher verhandlungssichere vertraut
         beherrschst beherrschen studium ausbildung abschluss
@@ -138,7 +139,7 @@ pub(super) static TOO_WIDE: WordList = WordList::new(
     place platform platforms problems process processes product products project projects
     quality requirements responsibility results service services software solution solutions
     stakeholders standards success support system systems tasks tech technical time topics users
-    value values",
+    value values production review monday tuesday wednesday thursday friday",
 );
 
 /// The last words of the titles of people whom one works with.

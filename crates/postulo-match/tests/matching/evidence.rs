@@ -137,3 +137,13 @@ fn the_quotation_is_the_line_or_a_part_of_it() {
         "{quotation}"
     );
 }
+
+#[test]
+fn a_link_does_not_make_a_line_of_skills_a_contact_detail() {
+    let resume = postulo_match::Document::resume("Skills: Rust, see http://code.example/me".into());
+    assert!(
+        postulo_match::Requirement::new("Rust", true)
+            .evidence(&resume)
+            .is_some()
+    );
+}

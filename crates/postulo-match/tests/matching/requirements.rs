@@ -37,7 +37,7 @@ Brightmoor is a leader in Logistics, with offices in Leeds and Porto.
 
 #[test]
 fn a_structured_advert() {
-    let expected = "Go or Rust | PostgreSQL | Redis | message queues | distributed systems | C/C++ | .NET | English | Computer Science | Kafka? | German? | Terraform? | CI/CD? | Kubernetes?";
+    let expected = "Go or Rust | PostgreSQL | Redis | message queues | distributed systems | C/C++ | .NET | English | Computer Science | Kafka? | German? | Terraform? | CI/CD?";
     assert_eq!(listed(ADVERT), expected);
     let printed = ADVERT
         .replace("## ", "")
@@ -117,4 +117,12 @@ fn other_languages() {
 fn the_list_is_short() {
     let items: String = (0..100).map(|number| format!("- Tool{number}\n")).collect();
     assert_eq!(requirements(&format!("Requirements\n{items}")).len(), 25);
+}
+
+#[test]
+fn beside_a_list_names_in_passing_are_not_asked_for() {
+    let advert = "We are hiring a Data Engineer. Wednesdays are free of meetings.\n\n\
+        Responsibilities\n- Design, train and evaluate models\n\n\
+        Requirements\n- Bluetooth Low Energy\n- Clear written English";
+    assert_eq!(listed(advert), "Bluetooth Low Energy | English");
 }
