@@ -3,6 +3,7 @@
 import json
 import re
 import select
+import shutil
 import socket
 import subprocess
 from dataclasses import dataclass
@@ -34,10 +35,10 @@ class Claude:
         config.setdefault("mcpServers", {})[name] = entry
         file.write_text(json.dumps(config))
 
-    def run(self, *command: str | Path) -> str:
+    def run(self, *command: str | Path, variables: dict[str, str] | None = None) -> str:
         return subprocess.check_output(
             command,
-            env=self.environment(),
+            env=self.environment() | (variables or {}),
             cwd=self.home,
             stdin=subprocess.DEVNULL,
             text=True,
@@ -51,7 +52,10 @@ def program() -> Path:
 
 
 def register_stdio(claude: Claude) -> None:
-    claude.register("postulo", {"type": "stdio", "command": SERVER, "env": DEMO})
+    """As a person does: with a copy of the program in their home, and its own `setup`."""
+    installed = shutil.copy(SERVER, claude.home / "postulo-mcp")
+    claude.run(installed, "setup", "claude-code", variables=DEMO)
+
 
 
 async def check(home: Path) -> None:

@@ -66,6 +66,7 @@ def resource_server(issuer: str, folder: Path) -> Iterator[str]:
         "streamable-http",
         f"--users={users}",
         f"--oauth-issuer={issuer}",
+        "--oauth-scope=postulo",
         f"--public-url=http://{LOOPBACK}:{port}",
         f"--audit-log={folder / 'audit'}",
         port=port,

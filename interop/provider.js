@@ -10,12 +10,6 @@ const SCOPE = "postulo";
 const configuration = {
   jwks: { keys: [JSON.parse(SIGNING_KEY)] },
   pkce: { required: () => true },
-  // The server names no scope, so clients ask for none, and a grant of nothing would be denied.
-  extraParams: {
-    scope({ oidc: { params } }) {
-      if (params) params.scope ??= SCOPE;
-    },
-  },
   features: {
     registration: { enabled: true },
     resourceIndicators: {

@@ -118,6 +118,14 @@ impl Call {
             .unwrap_or_else(TimeZone::system)
     }
 
+    /// A warning, if the zone is only this computer's.
+    pub fn doubt_about_zone(&self) -> Option<&'static str> {
+        let is_guess = matches!(self.person.zone, Ok(None)) && self.account_zone.get().is_none();
+        is_guess.then_some(
+            "Postulo gave no time zone, so this computer's is used. POSTULO_MCP_TIME_ZONE sets it.",
+        )
+    }
+
     pub fn instant(&self) -> Timestamp {
         (self.person.clock)()
     }

@@ -108,7 +108,7 @@ async fn a_part_that_fails_or_is_too_new_is_named() {
         [
             ("interviews_ahead", "server_error"),
             ("awaiting_outcome", "server_error"),
-            ("offers_to_answer", "unsupported")
+            ("the terms in offers_to_answer", "unsupported")
         ]
     );
     assert!(agenda.get("interviews_ahead").is_none() && agenda["quiet"]["count"] != 0);
@@ -175,4 +175,40 @@ async fn today_turns_at_the_person_s_midnight() {
             (&json!(tomorrow), vec![1, 2])
         );
     }
+}
+
+#[tokio::test]
+async fn an_offer_without_terms_shows_and_an_ended_application_is_flagged() {
+    let (mock, agent) = demo(&[]).await;
+    mock.demo
+        .post("/applications/9/status", json!({"status": "offer"}));
+    mock.demo
+        .post("/applications/1/status", json!({"status": "rejected"}));
+    let agenda = agent.ok("get_agenda", json!({})).await;
+    let (offer, interviews) = (
+        &agenda["offers_to_answer"]["items"][2],
+        &agenda["interviews_ahead"]["items"],
+    );
+    assert_eq!(
+        (&offer["application_id"], &offer["terms"]),
+        (&json!(9), &json!("not recorded"))
+    );
+    assert_eq!(
+        (
+            &interviews[0]["application_ended"],
+            interviews[1].get("application_ended")
+        ),
+        (&json!(true), None)
+    );
+    assert_eq!(interviews[0]["company"], "«Aperture Kettle»");
+    assert_eq!(
+        agent.ok("get_interview_brief", json!({})).await["application"]["id"],
+        4
+    );
+    assert!(
+        agent
+            .prompt("prepare_for_interview", json!({"company": "Halcyon"}))
+            .await
+            .contains("get_document:")
+    );
 }

@@ -349,7 +349,7 @@ async fn no_file_s_name_or_text_arrives_unmarked() {
         &[],
     )
     .await;
-    let id = agent.ok("list_job_descriptions", json!({})).await["items"][1]["jd_id"].take();
+    let id = agent.ok("list_job_descriptions", json!({})).await["items"][0]["jd_id"].take();
     for (tool, arguments) in [
         ("list_resumes", json!({})),
         ("read_resume", json!({"candidate_id": id})),
@@ -386,4 +386,19 @@ async fn doctor_checks_each_person_s_files() {
         assert!(run.code == 1 && run.out.contains(words), "{words}: {run:?}");
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[tokio::test]
+async fn names_that_look_alike_have_their_own_ids() {
+    let folder = folder([("cv/ann.txt", "plain"), ("cv/ann\u{200b}.txt", "hidden")]);
+    let agent = on(&folder, &[]).await;
+    let mut texts = Vec::new();
+    for id in column(&agent.ok("list_resumes", json!({})).await, "candidate_id") {
+        texts.push(
+            unfenced(&agent.ok("read_resume", json!({"candidate_id": id})).await["text"])
+                .trim()
+                .to_owned(),
+        );
+    }
+    assert_eq!(texts, ["hidden", "plain"]);
 }

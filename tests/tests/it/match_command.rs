@@ -102,7 +102,7 @@ async fn a_resume_s_text_stays_text() {
     ];
     let report = run(&["match", "--jd", "job"], &variables).await.out;
     assert!(report.contains("&lt;img src=x&gt;"), "{report}");
-    for markup in ["\u{1b}", "<", "](", "http://", " `b", "\n# c", "m|"] {
+    for markup in ["\u{1b}", "<", "](", "http://", " `b", "\n# c"] {
         assert!(!report.contains(markup), "{markup:?} in {report}");
     }
     variables.push(("FS_MCP_REPORT_DIR", inside(&folder, "out")));

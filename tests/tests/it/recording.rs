@@ -251,3 +251,122 @@ async fn a_cancelled_interview_is_not_the_same_and_a_dropped_note_is_told() {
         .await;
     assert_eq!(agent.ok("schedule_interview", interview).await["id"], 2);
 }
+
+#[tokio::test]
+async fn a_shared_address_or_a_wrong_id_does_not_make_it_the_same_job() {
+    let (mock, agent) = empty().await;
+    let at = |company: &str, title: &str| json!({"company_name": company, "title": title, "url": "https://news.example/hiring"});
+    agent.ok("save_posting", at("Globex", "Chef")).await;
+    agent
+        .fails(
+            "record_application",
+            at("Initech", "Tester"),
+            "ambiguous",
+            &["«Globex»", "again: true"],
+        )
+        .await;
+    agent
+        .fails(
+            "record_application",
+            json!({"listing_id": 1, "company_name": "Initech"}),
+            "invalid_arguments",
+            &["«Globex»"],
+        )
+        .await;
+    assert_eq!(
+        agent
+            .ok("record_application", at("Globex Ltd", "Head chef"))
+            .await["listing_id"],
+        1
+    );
+    for (title, result) in [
+        ("Tester", "saved"),
+        ("Analyst", "saved"),
+        ("Manager", "saved"),
+        ("Manager", "already_there"),
+    ] {
+        let reply = agent
+            .ok(
+                "record_application",
+                merged(at("Initech", title), json!({"again": true})),
+            )
+            .await;
+        assert_eq!(
+            (&reply["result"], &reply["title"]),
+            (&json!(result), &json!(format!("«{title}»")))
+        );
+    }
+    let copy = mock.demo.post(
+        "/listings",
+        json!({"company_name": "Initech", "title": "tester"}),
+    )["id"]
+        .take();
+    agent
+        .fails(
+            "record_application",
+            json!({"listing_id": copy}),
+            "duplicate",
+            &["applications"],
+        )
+        .await;
+}
+
+#[tokio::test]
+async fn a_wikidata_id_finds_the_job_under_the_company_s_stored_name() {
+    let (_mock, agent) = empty().await;
+    agent
+        .ok(
+            "save_posting",
+            job(json!({"title": "Other", "company_wikidata": "Q1"})),
+        )
+        .await;
+    let renamed = job(json!({"company_name": "Zephyr Group", "company_wikidata": "Q1"}));
+    assert_eq!(
+        agent.ok("record_application", renamed.clone()).await["company"],
+        "«Société Zéphyr»"
+    );
+    agent
+        .fails("record_application", renamed, "duplicate", &[])
+        .await;
+}
+
+#[tokio::test]
+async fn an_interview_is_not_doubled_by_a_call_that_says_less() {
+    let clock = Clock::at("2027-03-10T09:00Z");
+    let (_mock, agent) = clock.demo(sized(0), &["--write"]).await;
+    agent
+        .ok("record_application", job(json!({"status": "draft"})))
+        .await;
+    let at = |more| {
+        merged(
+            json!({"application_id": 1, "starts_at": "2027-03-10T15:00"}),
+            more,
+        )
+    };
+    agent
+        .ok(
+            "schedule_interview",
+            at(json!({"kind": "phone", "location": "They call"})),
+        )
+        .await;
+    assert_eq!(
+        agent.ok("schedule_interview", at(json!({}))).await["result"],
+        "already_there"
+    );
+    clock.advance(24 * 60);
+    agent
+        .fails(
+            "schedule_interview",
+            at(json!({"already_held": true})),
+            "duplicate",
+            &["record_interview_outcome"],
+        )
+        .await;
+    let held = agent
+        .ok(
+            "record_interview_outcome",
+            json!({"interview_id": 1, "outcome": "done"}),
+        )
+        .await;
+    assert_eq!(held["now_dated_as_sent_on"], "2027-03-11");
+}

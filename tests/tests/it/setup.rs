@@ -13,7 +13,7 @@ use tokio::io::AsyncWriteExt;
 use crate::support::*;
 
 const JSON: &str = "\u{feff}{\r\n  // mine\r\n  \"KEY\": {\"other\": {\"command\": \"x\"}, /* too */},\r\n  \"big\": 12345678901234567890.0\r\n}\r\n";
-const TOML: &str = "# mine\nmodel = 'a'\n\n[mcp_servers.other] # too\ncommand = 'x'\n";
+const TOML: &str = "# mine\nmodel = 'a'\n\n[mcp_servers.other] # too\ncommand = 'x'\n\n[mcp_servers.postulo] # ours\n# old\nargs = [] # none\n[mcp_servers.postulo.env]\n# about\nMINE = '1'\n";
 
 fn at(home: &tempfile::TempDir, mut variables: Variables) -> Variables {
     variables.push(("HOME", inside(home, "")));
@@ -66,7 +66,7 @@ async fn each_client_s_file_keeps_what_it_had() {
         );
         assert_eq!(
             after.matches(key).count(),
-            if client == "codex" { 2 } else { 1 },
+            if client == "codex" { 3 } else { 1 },
             "{after}"
         );
         let mut rest = after.chars();
@@ -124,7 +124,14 @@ async fn the_entry_works_by_itself_and_its_secrets_are_private() {
         .await
         .unwrap();
     let said = String::from_utf8(asking.wait_with_output().await.unwrap().stdout).unwrap();
-    assert!(said.contains("also set MINE,"), "{said}");
+    let kept = said
+        .lines()
+        .find_map(|line| line.strip_prefix("The earlier values of POSTULO_TOKEN are kept in "))
+        .expect(&said);
+    assert_eq!(
+        fs::read_to_string(kept.trim_end_matches('.')).unwrap(),
+        "POSTULO_TOKEN=old\n"
+    );
     assert!(
         run(&["setup", "cursor"], &variables)
             .await
@@ -135,6 +142,8 @@ async fn the_entry_works_by_itself_and_its_secrets_are_private() {
     let entry = entry(&home);
     assert!(
         entry["timeout"] == 5
+            && entry["env"]["MINE"] == "1"
+            && entry["env"].get("POSTULO_TOKEN").is_none()
             && !entry.to_string().contains("hunter2")
             && home.path().join(".cursor/mcp.json").is_symlink()
     );

@@ -63,7 +63,7 @@ async fn the_weak_points_are_mended() {
         .fails(
             "get_role",
             json!({"company": "le"}),
-            "ambiguous",
+            "not_found",
             &["Aperture Kettle"],
         )
         .await;
@@ -138,7 +138,7 @@ async fn a_file_as_people_save_it_reads_like_a_clean_one() {
             .collect();
     for (name, content) in [
         ("t.JSON", "\u{feff}[null, {}, {\"Company\":\" Zoë, Inc. \",\"STATUS\":\"in_process\",\"Fit\":\"7.5\",\"nextDate\":\"2027-01-15T23:00:00Z\",\"why\":null}]".as_bytes()),
-        ("t.csv", "\u{feff}sep=;\r\nMy search, by company;;;\r\n\r\n;Company;Status;Fit;Next Date\r\n;;;;\r\n;Zoë, Inc.;IN PROCESS;7,5;15.01.2027\r\n\r\n".as_bytes()),
+        ("t.csv", "\u{feff}sep=;\r\nMy search, by company;;;\r\n\r\n;Company;Status;Fit;Next Date\r\n;-;-;-;-\r\n;;;;\r\n;Zoë, Inc.;IN PROCESS;７,5;15.01.2027\r\n\r\n;Total;;7,5".as_bytes()),
         ("tracker", b"Company\rnext-date,company,status,fit\r\"Jan 15, 2027\",\"Zo\xc3\xab, Inc.\",In Process,7.50,,"),
         ("t.txt", &utf16),
     ] {
@@ -177,6 +177,7 @@ async fn a_broken_file_names_the_cause_and_is_read_afresh() {
         ("t.json", b"[{}, \"PRIVATE\"]", "Row 2"),
         ("t.csv", b"employer,job\nPRIVATE,b", "`company` column"),
         ("t.csv", b"company\nA\n\"PRIVATE\nC", "row 3"),
+        ("t.csv", b"company,why\nA,\"PRIVATE\nB,x\nC,\"y\"", "row 2"),
         ("t.csv", b"company\nZo\xeb", "UTF-8"),
     ] {
         let (folder, agent) = on(name, content).await;
@@ -226,4 +227,34 @@ async fn many_roles_and_long_notes_are_all_reachable() {
             .collect::<String>(),
         why
     );
+}
+
+#[tokio::test]
+async fn columns_that_are_not_recognised_are_named() {
+    let (_folder, agent) = on(
+        "t.csv",
+        "Company,Follow-up date\nMetabase Labs,2027-01-15\nOther Labs,",
+    )
+    .await;
+    let warning = agent.ok("due_this_week", json!({})).await["warning"].to_string();
+    assert!(
+        warning.contains("`next_date`, `status`") && warning.contains("«Follow-up date»"),
+        "{warning}"
+    );
+    agent
+        .fails(
+            "get_role",
+            json!({"company": "Meta"}),
+            "not_found",
+            &["«Metabase Labs»"],
+        )
+        .await;
+    agent
+        .fails(
+            "get_role",
+            json!({"company": "labs"}),
+            "ambiguous",
+            &["«Other Labs»"],
+        )
+        .await;
 }

@@ -22,17 +22,21 @@ impl Requirements {
     }
 
     pub fn or_those_of(&self, advert: &str) -> Vec<Requirement> {
-        if !self.are_given() {
-            return requirements(advert);
+        let given = |list: &Option<Vec<String>>, required| -> Vec<_> {
+            list.iter()
+                .flatten()
+                .map(|text| Requirement::new(text, required))
+                .collect()
+        };
+        let (mut chosen, nice) = (
+            given(&self.requirements, true),
+            given(&self.nice_to_have, false),
+        );
+        if chosen.is_empty() {
+            chosen = requirements(advert);
+            chosen.retain(|requirement| requirement.required || nice.is_empty());
         }
-        let lists = [(&self.requirements, true), (&self.nice_to_have, false)];
-        lists
-            .into_iter()
-            .flat_map(|(list, required)| {
-                list.iter()
-                    .flatten()
-                    .map(move |text| Requirement::new(text, required))
-            })
-            .collect()
+        chosen.extend(nice);
+        chosen
     }
 }

@@ -15,7 +15,7 @@ use tokio::process::{Child, Command};
 use url::Url;
 
 use super::{Stop, warn};
-use crate::{Server, arguments::Object, transport::outbound};
+use crate::{Server, arguments::Object, sources::FILE_SETTINGS, transport::outbound};
 
 pub struct Connection {
     client: RunningService<RoleClient, ()>,
@@ -87,6 +87,20 @@ impl Connection {
             .split_first()
             .ok_or("it names no program")?;
         let mut command = Command::new(program);
+        // It is handed none of our secrets, and if it names sources, only those.
+        let is_source = |name: &str| {
+            FILE_SETTINGS
+                .iter()
+                .any(|(source, _)| source.settings() == name)
+        };
+        let names_sources = variables.iter().any(|(name, _)| is_source(name));
+        for (name, _) in std::env::vars_os() {
+            if name.to_str().is_some_and(|name| {
+                name.starts_with("POSTULO_") || names_sources && is_source(name)
+            }) {
+                command.env_remove(name);
+            }
+        }
         command
             .args(arguments)
             .envs(variables)

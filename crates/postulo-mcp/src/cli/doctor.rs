@@ -111,6 +111,9 @@ pub async fn check(person: Arc<Person>) -> Result<Report, Stop> {
                     ],
                 );
                 token(&mut report, &me);
+                if let Some(doubt) = call.doubt_about_zone() {
+                    report.warn("time zone", doubt);
+                }
             }
             Err(failure) => report.fail("connection", failure.told()),
         }
@@ -127,6 +130,9 @@ async fn files(report: &mut Report) {
         match tracker.roles().await {
             Ok(roles) => {
                 report.pass("tracker", sentence![roles.len(), " roles"]);
+                if let Some(warning) = views::roles::missing_columns(&roles) {
+                    report.warn("tracker", warning);
+                }
                 for (role, problem) in roles
                     .iter()
                     .filter_map(|role| Some((role, views::roles::problem(role)?)))

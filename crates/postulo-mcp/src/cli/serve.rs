@@ -59,6 +59,7 @@ pub async fn on_a_port(
                 person: Arc::new(setup.owner().await?),
                 secret: Some(secret),
                 subject: None,
+                token: None,
             }]
         }
     };

@@ -147,6 +147,10 @@ impl View {
                 members.extend(more);
                 Self(Node::Object(members))
             }
+            (members @ Node::Object(_), Node::Part(mut part)) => {
+                part.object = Self(members).and(part.object);
+                Self(Node::Part(part))
+            }
             (Node::Absent, node) | (node, _) => Self(node),
         }
     }

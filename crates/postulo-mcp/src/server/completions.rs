@@ -1,7 +1,6 @@
 //! Suggestions for the arguments of prompts and resources.
 
 use indexmap::IndexSet;
-use percent_encoding::utf8_percent_encode;
 use rmcp::model::{CompleteRequestParams, CompleteResult, CompletionInfo};
 
 use super::{Exchange, prompts, resources};
@@ -10,7 +9,7 @@ use crate::{
     person::Call,
     reply::Failure,
     sources::postulo::{Records, Session},
-    text::{Words, fits_label, marked_name},
+    text::{Words, fits_label, marked_name, percent_escaped},
 };
 
 /// The most that the protocol allows.
@@ -72,7 +71,7 @@ async fn matching(
                     if for_prompt {
                         marked_name(name)
                     } else {
-                        utf8_percent_encode(name.unmarked(), resources::ESCAPED).to_string()
+                        percent_escaped(name.unmarked())
                     }
                 })
                 .collect()

@@ -23,7 +23,7 @@ use rmcp::{
 };
 
 use self::dispatch::Exchange;
-pub(crate) use self::{dispatch::Reply, resources::ESCAPED};
+pub(crate) use self::dispatch::Reply;
 use crate::{Person, Source, tools};
 
 /// How long a client may keep a list that changes only with a restart.

@@ -108,7 +108,11 @@ async fn interview(script: &mut Script, which: Option<&str>) {
     let brief = script
         .show("get_interview_brief", application(which), CV)
         .await;
-    show_cv_among(script, &brief["files_sent"]).await;
+    if brief.get("application").is_some() && !show_cv_among(script, &brief["files_sent"]).await {
+        script.text +=
+            "\n\nNo CV is recorded as sent. My newest follows, and the employer may have another.";
+        show_newest_cv(script).await;
+    }
 }
 
 async fn cover_letter(script: &mut Script, which: Option<&str>) {
@@ -129,6 +133,10 @@ async fn cover_letter(script: &mut Script, which: Option<&str>) {
     script
         .show("get_listing", json!({ "listing_id": listing }), CV + PEOPLE)
         .await;
+    show_newest_cv(script).await;
+}
+
+async fn show_newest_cv(script: &mut Script) {
     let files = script.peek("get_document", json!({})).await;
     if !show_cv_among(script, &files).await {
         let cvs = script.peek("get_cv", json!({})).await;

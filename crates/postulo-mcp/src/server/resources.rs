@@ -8,7 +8,7 @@ use rmcp::{
     },
 };
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 
 use super::{Exchange, Reply, completions::Names, dispatch::UNKNOWN};
 use crate::{
@@ -18,13 +18,12 @@ use crate::{
     reply::{CEILING, Code, Failure, Outcome, View, quoted},
     sentence,
     sources::postulo::Records,
-    text::marked_name,
+    text::{marked_name, percent_escaped},
     tools,
 };
 
 const JSON: &str = "application/json";
-/// What is escaped of a file's name in an address.
-pub const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+
 const PAGE: usize = 200;
 
 pub struct Template {
@@ -145,7 +144,7 @@ pub async fn list(
         .map(|fixed| Resource::new(fixed.uri, fixed.name).with_description(fixed.description));
     let files = files.iter().map(|(scheme, name)| {
         Resource::new(
-            format!("{scheme}{}", utf8_percent_encode(name.unmarked(), ESCAPED)),
+            format!("{scheme}{}", percent_escaped(name.unmarked())),
             marked_name(name),
         )
     });
@@ -168,16 +167,14 @@ pub fn templates(person: &Person) -> Vec<ResourceTemplate> {
 
 pub async fn read(exchange: Exchange, uri: String) -> Result<ReadResourceResult, ErrorData> {
     let Reply { text, failure } = reply(&exchange, &uri).await;
+    let data = || Some(serde_json::json!({ "uri": uri }));
     match failure {
         None => Ok(ReadResourceResult::new(vec![
-            ResourceContents::text(text, uri).with_mime_type(JSON),
+            ResourceContents::text(text, &uri).with_mime_type(JSON),
         ])),
-        Some(Code::NotFound) => Err(ErrorData::resource_not_found(
-            text,
-            Some(serde_json::json!({ "uri": uri })),
-        )),
+        Some(Code::NotFound) => Err(ErrorData::resource_not_found(text, data())),
         Some(Code::InvalidArguments | Code::Ambiguous | Code::Forbidden) => {
-            Err(ErrorData::invalid_params(text, None))
+            Err(ErrorData::invalid_params(text, data()))
         }
         Some(_) => Err(ErrorData::internal_error(text, None)),
     }

@@ -36,6 +36,8 @@ pub struct User {
     pub secret: Option<Secret>,
     /// The issuer's id for them.
     pub subject: Option<String>,
+    /// Their Postulo token, to compare with the others'.
+    pub token: Option<Secret>,
 }
 
 impl Setup {
@@ -60,6 +62,28 @@ impl Setup {
                     "gives the same as an earlier user's. Each person needs their own.",
                 ));
             }
+            let leaks = |holder: &User, other: &User| {
+                holder.secret.is_some() && holder.secret == other.token
+            };
+            if leaks(&user, &user)
+                || users
+                    .iter()
+                    .any(|earlier| leaks(earlier, &user) || leaks(&user, earlier))
+            {
+                return Err(entry.mistake("secret_file", "and a token file hold the same. A client must never be given the Postulo token."));
+            }
+            if users
+                .iter()
+                .any(|earlier| earlier.token.is_some() && earlier.token == user.token)
+            {
+                tell(&format!(
+                    "warning: {}",
+                    entry.mistake(
+                        "postulo_token_file",
+                        "holds an earlier user's token, so both reach the same records."
+                    )
+                ));
+            }
             users.push(user);
         }
         Ok(users)
@@ -76,7 +100,7 @@ impl Setup {
                 "or `subject` is needed, or nobody can sign in as this user.",
             ));
         }
-        let token = entry.token(secret.as_ref())?;
+        let (token, digest) = entry.token()?.unzip();
         let mut paths = [const { None }; 4];
         for (path, (_, key)) in paths.iter_mut().zip(FILE_SETTINGS) {
             *path = entry.path(key)?;
@@ -106,6 +130,7 @@ impl Setup {
             person: Arc::new(person),
             secret,
             subject: subject.map(String::from),
+            token: digest,
         })
     }
 }
@@ -203,7 +228,7 @@ impl Entry<'_> {
         secret.map(Some)
     }
 
-    fn token(&self, secret: Option<&Secret>) -> Result<Option<TokenSource>, String> {
+    fn token(&self) -> Result<Option<(TokenSource, Secret)>, String> {
         let key = "postulo_token_file";
         let Some(source) = self.path(key)?.map(TokenSource::File) else {
             return Ok(None);
@@ -211,13 +236,7 @@ impl Entry<'_> {
         let token = source
             .read()
             .map_err(|_| self.mistake(key, "cannot be read, or does not hold just the token."))?;
-        if secret == Some(&Secret::presented(token.expose())) {
-            return Err(self.mistake(
-                key,
-                "holds this user's secret. A client must never be given the Postulo token.",
-            ));
-        }
-        Ok(Some(source))
+        Ok(Some((source, Secret::presented(token.expose()))))
     }
 
     /// The kinds that this user asks for and the server allows.

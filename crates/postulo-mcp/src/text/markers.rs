@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::{
     imitation::defuse,
     invisible::{is_line_break, remove_invisible},
@@ -60,6 +62,12 @@ pub fn clean_label(text: &str) -> Cow<'_, str> {
 /// A name as a label, for the places outside a reply where the protocol wants a plain string.
 pub fn marked_name(name: &postulo_client::Untrusted) -> String {
     format!("«{}»", clean_label(name.unmarked()).replace('\n', " "))
+}
+
+/// A name with nothing in it but ASCII letters, digits and `.-_%`, for an address or an id.
+pub fn percent_escaped(name: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+    utf8_percent_encode(name, ESCAPED).to_string()
 }
 
 fn clean(text: &str, lead: usize) -> Cow<'_, str> {

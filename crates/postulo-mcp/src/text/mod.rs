@@ -9,7 +9,7 @@ pub use postulo_match::fold;
 
 pub(crate) use self::{
     invisible::is_joined_at,
-    markers::{FenceCode, fits_label, marked_name},
+    markers::{FenceCode, fits_label, marked_name, percent_escaped},
 };
 pub use self::{
     markers::{clean_label, clean_prose, strip_markers},

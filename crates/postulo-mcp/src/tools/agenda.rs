@@ -1,10 +1,13 @@
 //! The week in one call.
 
+use std::collections::HashMap;
+
 use jiff::{Timestamp, ToSpan, civil::Date};
 use postulo_client::{
     Page,
     applications::{Application, ListApplications},
     enums::{ApplicationStatus, InterviewState},
+    ids::ApplicationId,
     interviews::{Interview, ListInterviews},
     listings::{ListListings, Listing},
     offers::{ListOffers, Offer},
@@ -22,7 +25,7 @@ use crate::{
     arguments::{Offset, Paging},
     object,
     person::Call,
-    reply::{Failure, IntoView, Outcome, Rows, View, day},
+    reply::{Code, Failure, IntoView, Outcome, Rows, View, day},
     sources::postulo::{Explain, Session},
     views::{applications, listings, schedule},
 };
@@ -83,7 +86,10 @@ impl Records {
         let (reminders, interviews, open, offers, undecided) = tokio::join!(
             read_if(needed(&[OVERDUE, COMING]), unfinished(postulo)),
             read_if(needed(&[AHEAD, AWAITING]), postulo.all(&scheduled)),
-            read_if(needed(&[DEADLINES, OFFERS]), postulo.applications(&open)),
+            read_if(
+                needed(&[OVERDUE, COMING, AHEAD, AWAITING, DEADLINES, OFFERS]),
+                postulo.applications(&open)
+            ),
             read_if(needed(&[OFFERS]), postulo.all(&offers)),
             read_if(needed(&[CLOSING]), postulo.all(&undecided)),
         );
@@ -96,19 +102,42 @@ impl Records {
         }
     }
 
-    /// An offer waits for an answer for as long as its application is open.
-    fn open_offers(&self) -> Read<Offer> {
-        let (offers, open) = (
-            self.offers.as_ref().map_err(Clone::clone)?,
-            self.open.as_ref().map_err(Clone::clone)?,
-        );
-        let open: std::collections::HashSet<_> =
-            open.iter().map(|application| application.id).collect();
-        Ok(offers
+    /// An offer waits for an answer for as long as its application is open. Its terms may not be recorded.
+    fn open_offers(&self) -> Read<(ApplicationId, Option<&Offer>)> {
+        let offers = match &self.offers {
+            Err(failure) if failure.code == Code::Unsupported => &[][..],
+            offers => offers.as_ref().map_err(Clone::clone)?,
+        };
+        let mut by_application = HashMap::<_, Vec<_>>::new();
+        offers.iter().for_each(|offer| {
+            by_application
+                .entry(offer.application_id)
+                .or_default()
+                .push(Some(offer))
+        });
+        let open = self
+            .open
+            .as_ref()
+            .map_err(Clone::clone)?
             .iter()
-            .filter(|offer| open.contains(&offer.application_id))
-            .cloned()
-            .collect())
+            .flat_map(|it| {
+                let bare = (it.status == ApplicationStatus::Offer).then(|| vec![None]);
+                by_application
+                    .remove(&it.id)
+                    .or(bare)
+                    .into_iter()
+                    .flatten()
+                    .map(|offer| (it.id, offer))
+            });
+        Ok(open.collect())
+    }
+
+    /// Flags a row whose application has ended, because Postulo leaves its interviews and reminders standing.
+    fn ended(&self, id: Option<ApplicationId>) -> View {
+        let has_ended = id
+            .zip(self.open.as_ref().ok())
+            .is_some_and(|(id, open)| open.iter().all(|it| it.id != id));
+        object! { "application_ended": View::flag(has_ended) }
     }
 }
 
@@ -178,8 +207,8 @@ async fn agenda(call: Call, arguments: Arguments) -> Outcome {
         it.deadline.filter(|deadline| matters(it, deadline))
     });
     let open_offers = records.open_offers();
-    let offers = select(&sections, OFFERS, &open_offers, |it| {
-        Some(it.answer_by.unwrap_or(Date::MAX))
+    let offers = select(&sections, OFFERS, &open_offers, |(_, offer)| {
+        Some(offer.and_then(|it| it.answer_by).unwrap_or(Date::MAX))
     });
     let closing = select(&sections, CLOSING, &records.undecided, |it| {
         it.closes_at.filter(|closes| *closes <= last_day)
@@ -198,35 +227,47 @@ async fn agenda(call: Call, arguments: Arguments) -> Outcome {
     let of_offers = offers
         .iter()
         .flat_map(|page| &page.items)
-        .map(|it| it.application_id);
+        .map(|(id, _)| *id);
     let ids: Vec<_> = of_reminders.chain(of_interviews).chain(of_offers).collect();
     let jobs = postulo.jobs(ids).await;
 
     let mut briefing = Briefing::default();
     let passed =
         |day: Option<Date>| object! { "overdue": View::flag(day.is_some_and(|day| day < date)) };
-    sections.add(&mut briefing, OVERDUE, &overdue, |it| {
-        schedule::reminder_row(it, &jobs)
-    });
-    sections.add(&mut briefing, COMING, &coming, |it| {
-        schedule::reminder_row(it, &jobs)
-    });
-    sections.add(&mut briefing, AHEAD, &ahead, |it| {
-        schedule::interview_row(it, &jobs)
-    });
-    sections.add(&mut briefing, AWAITING, &awaiting, |it| {
-        schedule::interview_row(it, &jobs)
-    });
+    for (name, reminders) in [(OVERDUE, &overdue), (COMING, &coming)] {
+        sections.add(&mut briefing, name, reminders, |it| {
+            records
+                .ended(it.application_id)
+                .and(schedule::reminder_row(it, &jobs))
+        });
+    }
+    for (name, interviews) in [(AHEAD, &ahead), (AWAITING, &awaiting)] {
+        sections.add(&mut briefing, name, interviews, |it| {
+            records
+                .ended(Some(it.application_id))
+                .and(schedule::interview_row(it, &jobs))
+        });
+    }
     sections.add(&mut briefing, DEADLINES, &deadlines, |it| {
         applications::name(it)
             .and(object! { "deadline": it.deadline })
             .and(passed(it.deadline))
     });
-    sections.add(&mut briefing, OFFERS, &offers, |it| {
-        schedule::offer_in_brief(it)
-            .and(passed(it.answer_by))
-            .and(jobs.of(it.application_id))
+    sections.add(&mut briefing, OFFERS, &offers, |(id, offer)| {
+        let terms = offer.map_or(object! { "terms": "not recorded" }, |it| {
+            schedule::offer_in_brief(it).and(passed(it.answer_by))
+        });
+        terms.and(jobs.of(*id))
     });
+    if let Err(Failure {
+        code: Code::Unsupported,
+        ..
+    }) = &records.offers
+    {
+        briefing.add("the terms in offers_to_answer", &records.offers, |_| {
+            View::default()
+        });
+    }
     sections.add(&mut briefing, CLOSING, &closing, |it| {
         listings::name(it).and(object! { "closes": it.closes_at })
     });

@@ -11,7 +11,10 @@ use serde::Deserialize;
 
 use super::{
     Tool,
-    job::{JOBS, Known, Terms, differences, duplicate, has_name},
+    job::{
+        JOBS, Known, Terms, contradicts, differences, duplicate, has_name, has_other_address,
+        postings_at,
+    },
     written::{already_there, is_recent, saved},
 };
 use crate::{
@@ -68,6 +71,10 @@ struct Arguments {
 }
 
 impl Arguments {
+    fn is_again(&self) -> bool {
+        self.again.unwrap_or(false)
+    }
+
     fn fields(&self, call: &Call) -> Result<ApplicationFields, Failure> {
         let now = call.now();
         let date = |name, text: &Option<String>, facing| {
@@ -137,28 +144,63 @@ async fn record(call: Call, arguments: Arguments) -> Outcome {
         ));
     }
     let postulo = Writer::open(&call, JOBS).await?;
-    let (fields, mut job) = (
+    let (fields, job) = (
         arguments.fields(&call)?,
         arguments.terms.posting(company, title, &call.now())?,
     );
-    let again = arguments.again.unwrap_or(false);
+    match arguments.listing_id {
+        Some(id) => by_id(&postulo, &arguments, fields, job, id).await,
+        None => by_name(postulo, &arguments, fields, job).await,
+    }
+}
 
-    if let Some(id) = arguments.listing_id {
-        let posting = postulo.listing(id).await?;
-        let postings = [Listing::from(&posting)];
-        if !again && !is_undecided(&postings[0]) {
-            return Err(duplicate(&postulo, &postings).await);
-        }
-        if again && let Some(made) = made_just_now(&postulo, &arguments, &fields, &postings).await?
-        {
+async fn by_id(
+    postulo: &Writer<'_>,
+    arguments: &Arguments,
+    fields: ApplicationFields,
+    job: NewListing,
+    id: ListingId,
+) -> Outcome {
+    let posting = postulo.listing(id).await?;
+    let this = [Listing::from(&posting)];
+    if contradicts(&job, &this[0]) {
+        let refusal = Failure::invalid(
+            "That `listing_id` is another company's posting. Give the right one, or none.",
+        );
+        return Err(refusal.with(object! { "posting": views::listings::row(&this[0]) }));
+    }
+    if arguments.is_again() {
+        if let Some(made) = made_just_now(postulo, arguments, &fields, &this, |_| true).await? {
             return already_there(arguments.reply(&made, differences(&job, &posting)));
         }
-        return apply(&postulo, &arguments, fields, &job, posting).await;
+    } else if !is_undecided(&this[0]) {
+        return Err(duplicate(postulo, &this).await);
+    } else {
+        let same_name = has_name(&NewListing::new(
+            posting.company.name.unmarked(),
+            posting.title.unmarked(),
+        ));
+        let mut applied = postings_at(postulo, Some(posting.company.id)).await?;
+        applied.retain(|other| same_name(other) && !other.application_ids.is_empty());
+        if !applied.is_empty() {
+            return Err(duplicate(postulo, &applied).await);
+        }
     }
+    apply(postulo, arguments, fields, &job, posting).await
+}
 
-    let known = Known::find(&postulo, &job).await?;
+async fn by_name(
+    postulo: Writer<'_>,
+    arguments: &Arguments,
+    fields: ApplicationFields,
+    mut job: NewListing,
+) -> Outcome {
+    let known = Known::find(&postulo, &mut job).await?;
+    let (again, same_name) = (arguments.is_again(), has_name(&job));
+    let is_this_job = |posting: &Listing| same_name(posting) && !has_other_address(&job, posting);
     if again
-        && let Some(made) = made_just_now(&postulo, &arguments, &fields, &known.postings).await?
+        && let Some(made) =
+            made_just_now(&postulo, arguments, &fields, &known.postings, is_this_job).await?
     {
         return already_there(arguments.reply(&made, Vec::new()));
     }
@@ -166,50 +208,46 @@ async fn record(call: Call, arguments: Arguments) -> Outcome {
         .postings
         .iter()
         .any(|posting| !posting.application_ids.is_empty());
-    // With `again`, a shared address alone is not enough: it may be a page of many jobs.
-    let same_name = has_name(&job);
+    // With `again`, a shared address alone is not enough.
     let undecided: Vec<_> = known
         .postings
         .iter()
-        .filter(|posting| is_undecided(posting) && (!again || same_name(posting)))
+        .filter(|posting| is_undecided(posting) && (!again || is_this_job(posting)))
         .collect();
     match undecided.as_slice() {
-        _ if applied && !again => return Err(duplicate(&postulo, &known.postings).await),
-        [] if !known.postings.is_empty() && !again => {
+        _ if !again && (applied || undecided.is_empty() && !known.postings.is_empty()) => {
             return Err(duplicate(&postulo, &known.postings).await);
         }
         [] => {}
-        [only] => {
+        [only] if !contradicts(&job, only) => {
             return apply(
                 &postulo,
-                &arguments,
+                arguments,
                 fields,
                 &job,
                 postulo.listing(only.id).await?,
             )
             .await;
         }
-        several => {
+        candidates => {
+            let message = "One of these saved postings may be this job. Call again with its `listing_id` alone, or with `again: true` if none is.";
             let candidates = View::list(
-                several
+                candidates
                     .iter()
                     .take(10)
                     .map(|posting| views::listings::row(posting)),
             );
-            return Err(Failure::new(
-                Code::Ambiguous,
-                "Several saved postings are this job. Call again with one `listing_id`.",
-            )
-            .with(object! { "candidates": candidates }));
+            return Err(
+                Failure::new(Code::Ambiguous, message).with(object! { "candidates": candidates })
+            );
         }
     }
 
-    let companies = known.adopt_company(&postulo, &mut job).await?;
     let find = async {
         newer_than(
             &postulo,
             &known.postings,
-            &Known::find(&postulo, &job).await?.postings,
+            &Known::find(&postulo, &mut job.clone()).await?.postings,
         )
         .await
     };
@@ -226,7 +264,7 @@ async fn record(call: Call, arguments: Arguments) -> Outcome {
         arguments
             .reply(&made, Vec::new())
             .and(object! { "posting_created": true })
-            .and(companies.report(made.listing.company.id)),
+            .and(known.company_created(made.listing.company.id)),
     )
 }
 
@@ -290,12 +328,18 @@ async fn made_just_now(
     arguments: &Arguments,
     fields: &ApplicationFields,
     postings: &[Listing],
+    is_this_job: impl Fn(&Listing) -> bool,
 ) -> Result<Option<ApplicationDetail>, Failure> {
     if !postulo.is_repeat(arguments, application_ids(postings).len()) {
         return Ok(None);
     }
     let now = postulo.call.now();
-    Ok(newer_than(postulo, &[], postings).await?.filter(|newest| {
+    let own: Vec<_> = postings
+        .iter()
+        .filter(|posting| is_this_job(posting))
+        .cloned()
+        .collect();
+    Ok(newer_than(postulo, &[], &own).await?.filter(|newest| {
         let applied_on = newest
             .applied_at
             .map(|time| now.time_zone().to_datetime(time).date());

@@ -51,7 +51,7 @@ impl Briefing {
 /// Today, for a model that has no calendar.
 pub fn today(postulo: &Session) -> View {
     let now = postulo.call.now();
-    object! { "today": now.date(), "weekday": now.weekday(), "time_zone": now.time_zone(), "now": now.timestamp() }
+    object! { "today": now.date(), "weekday": now.weekday(), "time_zone": now.time_zone(), "warning": postulo.call.doubt_about_zone(), "now": now.timestamp() }
 }
 
 /// Which rows of a tool's sections to show: the start of each, or more of one.

@@ -51,7 +51,7 @@ async fn save(call: Call, posting: Posting) -> Outcome {
     let mut job = posting
         .terms
         .posting(&posting.company_name, &posting.title, &call.now())?;
-    let known = Known::find(&postulo, &job).await?;
+    let known = Known::find(&postulo, &mut job).await?;
     if posting.again != Some(true) && !known.postings.is_empty() {
         return Err(duplicate(&postulo, &known.postings).await);
     }
@@ -71,9 +71,9 @@ async fn save(call: Call, posting: Posting) -> Outcome {
             return already_there(reply(&newest));
         }
     }
-    let companies = known.adopt_company(&postulo, &mut job).await?;
+
     let find = async {
-        let now = Known::find(&postulo, &job).await?.postings;
+        let now = Known::find(&postulo, &mut job.clone()).await?.postings;
         match now
             .iter()
             .find(|found| known.postings.iter().all(|before| before.id != found.id))
@@ -89,7 +89,7 @@ async fn save(call: Call, posting: Posting) -> Outcome {
             find,
         )
         .await?;
-    saved(reply(&made).and(companies.report(made.company.id)))
+    saved(reply(&made).and(known.company_created(made.company.id)))
 }
 
 #[derive(Deserialize, JsonSchema, Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use jiff::ZonedDateTime;
 use postulo_client::{
     applications::{Application, ApplicationDetail, Event, ListApplications},
     companies::CompanyDetail,
-    enums::EventKind,
+    enums::{ApplicationStatus, EventKind},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -128,12 +128,19 @@ fn history(newest_first: &[Event]) -> View {
             EmailSent | EmailReceived | Call | FollowUp | Interview | Assessment | Offer
         )
     };
-    let exchanges = newest_first.iter().filter(is_exchange);
-    let unanswered = exchanges
-        .clone()
-        .take_while(|event| matches!(event.kind, EmailSent | FollowUp))
+    let mut exchanges = newest_first.iter().filter(is_exchange);
+    let is_ours = |event: &&Event| matches!(event.kind, EmailSent | FollowUp);
+    // A move beyond `applied` is the employer's answer too.
+    let is_theirs = |event: &&Event| {
+        is_exchange(event) && !is_ours(event)
+            || event.to_status.as_ref().and_then(stage) > stage(&ApplicationStatus::Applied)
+    };
+    let unanswered = newest_first
+        .iter()
+        .take_while(|event| !is_theirs(event))
+        .filter(is_ours)
         .count();
-    let last = exchanges.clone().next().map(|event| {
+    let last = exchanges.next().map(|event| {
         let gist = if event.summary.is_blank() {
             object! { "body": prose(&event.body) }
         } else {
@@ -158,15 +165,15 @@ fn recipient(application: &ApplicationDetail, company: &CompanyDetail) -> View {
         .iter()
         .chain(met)
         .filter_map(|id| company.contacts.iter().find(|contact| contact.id == *id));
-    let mut candidates = known.chain(&company.contacts);
-    let whom = match candidates.clone().find(|contact| !contact.email.is_blank()) {
-        Some(contact) => companies::correspondent(contact),
-        None => match candidates.next() {
-            Some(contact) => companies::correspondent(contact).and(
-                object! { "phone": label(&contact.phone), "company_email": label(&company.email) },
-            ),
-            None => object! { "email": label(&company.email) },
-        },
-    };
+    let mut candidates = known.clone().chain(&company.contacts);
+    let contact = candidates
+        .clone()
+        .find(|contact| !contact.email.is_blank())
+        .or_else(|| candidates.next());
+    let whom = contact.map_or(object! { "email": label(&company.email) }, |contact| {
+        let other_ways = contact.email.is_blank().then(|| object! { "phone": label(&contact.phone), "company_email": label(&company.email) });
+        let is_stranger = known.clone().all(|known| known.id != contact.id);
+        companies::correspondent(contact).and(other_ways.into_view()).and(object! { "note": is_stranger.then_some("Works there, but is not this application's contact.") })
+    });
     object! { "write_to": if whom.is_absent() { "nobody is recorded".into_view() } else { whom } }
 }

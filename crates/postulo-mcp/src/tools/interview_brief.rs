@@ -106,12 +106,27 @@ async fn brief(call: Call, which: Which) -> Outcome {
 }
 
 async fn soonest(postulo: &Session<'_>) -> Result<ApplicationId, Failure> {
-    let next = postulo
-        .read(&ListInterviews::default().window(0, 1))
+    const CONSIDERED: usize = 5;
+    let ahead = postulo
+        .read(&ListInterviews::default().window(0, CONSIDERED))
         .await?
-        .items
-        .pop();
-    next.map(|interview| interview.application_id).ok_or_else(|| Failure::new(Code::NotFound, "No interview lies ahead. Give `company` or `application_id` for a brief all the same."))
+        .items;
+    let ids: Vec<_> = ahead
+        .iter()
+        .map(|interview| interview.application_id)
+        .collect();
+    // Postulo leaves the interviews of an ended application standing.
+    for id in &ids {
+        if postulo.application(*id).await?.closed_at.is_none() {
+            return Ok(*id);
+        }
+    }
+    ids.first().copied().ok_or_else(|| {
+        Failure::new(
+            Code::NotFound,
+            "No interview lies ahead. Give `company` or `application_id` for a brief all the same.",
+        )
+    })
 }
 
 /// Files cannot be listed by application. Two pages are tried: the newest, and those of its time.
@@ -145,7 +160,7 @@ fn files_sent(application: &ApplicationDetail, found: &[Document]) -> View {
             None => object! { "source": "rendered", "document_id": *id },
         }
     });
-    let note = "get_document gives their text. Postulo does not show which uploads were sent.";
+    let note = "Postulo does not show which uploads were sent. get_document lists every file, and gives its text.";
     object! { "count": files.len(), "note": note, "items": View::list(files) }
         .shortened(CEILING, applications::call(application.id))
 }

@@ -1,9 +1,10 @@
 //! A job as a caller describes it, and what Postulo already holds about it.
 
+use futures_util::future::try_join_all;
 use jiff::ZonedDateTime;
 use postulo_client::{
     Decimal, Untrusted,
-    companies::ListCompanies,
+    companies::{Company, ListCompanies},
     enums::{
         ApplicationStatus, DescriptionFormat, EmploymentType, ListingState, Period, RemoteType,
     },
@@ -13,14 +14,14 @@ use postulo_client::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::written::same;
+use super::{briefing::read_if, written::same};
 use crate::{
     arguments::{Facing, When},
     object,
     reply::{Code, Failure, View},
     sentence,
     sources::postulo::Session,
-    text::fold,
+    text::{Words, fold},
     views,
 };
 
@@ -157,70 +158,111 @@ fn address(url: &str) -> String {
     format!("{}?{}", path.trim_end_matches('/'), kept.join("&"))
 }
 
+/// Whether both have an address, and not the same one.
+pub fn has_other_address(job: &NewListing, posting: &Listing) -> bool {
+    !posting.url.is_blank()
+        && job
+            .url
+            .as_deref()
+            .is_some_and(|url| address(url) != address(posting.url.unmarked()))
+}
+
 /// What is stored about a job.
 pub struct Known {
     /// Postings at the same address, or of the same company and title. Newest first.
     pub postings: Vec<Listing>,
-    /// The company's name as it is stored, if a posting shows it.
-    company: Option<String>,
+    /// Every company, by which to tell that a write created one.
+    companies: Vec<CompanyId>,
 }
 
 impl Known {
-    pub async fn find(postulo: &Session<'_>, job: &NewListing) -> Result<Self, Failure> {
-        let all = postulo
-            .all(&ListListings {
-                state: Some(ListingState::All),
-                ..Default::default()
-            })
-            .await?;
-        let company = stored_spelling(
-            &job.company_name,
-            all.iter().map(|posting| &posting.company.name),
+    /// Also spells the job's company as Postulo does, which ignores case but not accents.
+    pub async fn find(postulo: &Session<'_>, job: &mut NewListing) -> Result<Self, Failure> {
+        // Postulo cannot filter by address, so only a job that has one costs every page.
+        let anywhere = job.url.is_some();
+        let (every_company, by_address) = (
+            ListCompanies::default(),
+            read_if(anywhere, postings_at(postulo, None)),
         );
-        let (address_given, same_name) = (job.url.as_deref().map(address), has_name(job));
-        let same_job = |posting: &Listing| {
+        let (companies, mut postings) = tokio::try_join!(postulo.all(&every_company), by_address)?;
+        let alike = same_company(job, &companies);
+        if let Some(stored) = alike.first() {
+            job.company_name = stored.name.unmarked().into();
+        }
+        if !anywhere {
+            postings = try_join_all(
+                alike
+                    .iter()
+                    .map(|company| postings_at(postulo, Some(company.id))),
+            )
+            .await?
+            .concat();
+        }
+        let (same_name, given) = (has_name(job), job.url.as_deref().map(address));
+        postings.retain(|posting| {
             same_name(posting)
-                || address_given
+                || given
                     .as_ref()
                     .is_some_and(|given| *given == address(posting.url.unmarked()))
-        };
+        });
+        postings.sort_by_key(|posting| std::cmp::Reverse(posting.noted_at));
         Ok(Self {
-            postings: all.into_iter().filter(same_job).collect(),
-            company,
+            postings,
+            companies: companies.iter().map(|company| company.id).collect(),
         })
     }
 
-    /// Spells the company as Postulo does, which ignores case but not accents. If no posting is
-    /// at that company, gives the ids of all companies, by which to tell that one was created.
-    pub async fn adopt_company(
-        &self,
-        postulo: &Session<'_>,
-        job: &mut NewListing,
-    ) -> Result<Companies, Failure> {
-        if let Some(name) = &self.company {
-            job.company_name.clone_from(name);
-            return Ok(Companies(None));
-        }
-        let companies = postulo.all(&ListCompanies::default()).await?;
-        if let Some(name) = stored_spelling(
-            &job.company_name,
-            companies.iter().map(|company| &company.name),
-        ) {
-            job.company_name = name;
-        }
-        Ok(Companies(Some(
-            companies.iter().map(|company| company.id).collect(),
-        )))
+    pub fn company_created(&self, after: CompanyId) -> View {
+        object! { "company_created": View::flag(!self.companies.contains(&after)) }
     }
 }
 
-/// The companies that there were before a write, if it could add one.
-pub struct Companies(Option<Vec<CompanyId>>);
+pub async fn postings_at(
+    postulo: &Session<'_>,
+    company: Option<CompanyId>,
+) -> Result<Vec<Listing>, Failure> {
+    postulo
+        .all(&ListListings {
+            state: Some(ListingState::All),
+            company,
+            ..Default::default()
+        })
+        .await
+}
 
-impl Companies {
-    pub fn report(&self, after: CompanyId) -> View {
-        object! { "company_created": View::flag(self.0.as_ref().is_some_and(|before| !before.contains(&after))) }
-    }
+/// The companies that a job may be at. The first is the one to use: Postulo takes a Wikidata id before a name.
+fn same_company<'a>(job: &NewListing, companies: &'a [Company]) -> Vec<&'a Company> {
+    let item = job
+        .company_wikidata
+        .as_deref()
+        .and_then(|id| id.trim_end_matches('/').rsplit('/').next());
+    let has_item = |company: &&Company| {
+        company.identifiers.iter().any(|id| {
+            id.scheme.unmarked() == "wikidata"
+                && item.is_some_and(|item| item.eq_ignore_ascii_case(id.value.unmarked()))
+        })
+    };
+    let name = companies
+        .iter()
+        .find(has_item)
+        .map_or(job.company_name.as_str(), |company| company.name.unmarked());
+    let folded = fold(name);
+    let mut alike: Vec<_> = companies
+        .iter()
+        .filter(|company| fold(company.name.unmarked()) == folded)
+        .collect();
+    alike.sort_by_key(|company| company.name.unmarked().to_lowercase() != name.to_lowercase());
+    alike
+}
+
+/// Whether a given company, and title, have nothing to do with a posting's. One address may list many jobs.
+pub fn contradicts(job: &NewListing, posting: &Listing) -> bool {
+    let is_akin = |given: &str, stored: &Untrusted| {
+        Words::new(given).are_in([stored.unmarked()])
+            || Words::new(stored.unmarked()).are_in([given])
+    };
+    let same_title = !job.title.is_empty() && fold(&job.title) == fold(posting.title.unmarked());
+    !same_title && !is_akin(&job.company_name, &posting.company.name)
 }
 
 /// Tells whether a posting has this job's company and title.
@@ -229,16 +271,6 @@ pub fn has_name(job: &NewListing) -> impl Fn(&Listing) -> bool + use<> {
     move |posting| {
         fold(posting.title.unmarked()) == title && fold(posting.company.name.unmarked()) == company
     }
-}
-
-fn stored_spelling<'a>(given: &str, names: impl Iterator<Item = &'a Untrusted>) -> Option<String> {
-    let folded = fold(given);
-    let alike = names
-        .map(Untrusted::unmarked)
-        .filter(|name| fold(name) == folded);
-    alike
-        .min_by_key(|name| name.to_lowercase() != given.to_lowercase())
-        .map(String::from)
 }
 
 /// The refusal to record a job twice, which shows what there is.
@@ -260,9 +292,26 @@ pub async fn duplicate(postulo: &Session<'_>, postings: &[Listing]) -> Failure {
         ],
         None if postings
             .iter()
-            .any(|posting| posting.state == ListingState::Discarded) =>
+            .all(|posting| posting.application_ids.is_empty()) =>
         {
-            sentence![" decide_posting can restore a discarded posting."]
+            let restore = postings
+                .iter()
+                .any(|posting| posting.state == ListingState::Discarded)
+                .then_some(" decide_posting can restore a discarded one.");
+            let is_decided = postings.iter().all(|posting| {
+                matches!(
+                    posting.state,
+                    ListingState::Discarded | ListingState::Closed
+                )
+            });
+            let apply = is_decided.then_some(
+                " To record one, give record_application its `listing_id` and `again: true`.",
+            );
+            sentence![
+                " That is a saved posting only: no application to it is recorded.",
+                apply,
+                restore
+            ]
         }
         None => View::default(),
     };
@@ -271,7 +320,7 @@ pub async fn duplicate(postulo: &Session<'_>, postings: &[Listing]) -> Failure {
         "postings": View::list(postings.iter().take(SHOWN).map(views::listings::row)),
     };
     let message = sentence![
-        "This job is already recorded.",
+        "This job is already in Postulo.",
         advice,
         " Only if the person wants a second record, call again with `again: true`."
     ];

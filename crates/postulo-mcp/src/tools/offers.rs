@@ -7,8 +7,9 @@ use serde::Deserialize;
 use super::Tool;
 use crate::{
     arguments::{Offset, Paging},
+    object,
     person::Call,
-    reply::{IntoView, Outcome},
+    reply::{IntoView, Outcome, Rows},
     sources::postulo::{Explain, Jobs, Session},
     views::schedule::offer_row,
 };
@@ -58,9 +59,14 @@ async fn list(call: Call, filters: Filters) -> Outcome {
             .find(|application| application.id == id)
             .map(|application| &application.status)
     };
-    Ok(paging
-        .rows(&page, |offer| {
-            offer_row(offer, &jobs, status(offer.application_id))
-        })
-        .into_view())
+    let rows = paging.rows(&page, |offer| {
+        offer_row(offer, &jobs, status(offer.application_id))
+    });
+    let note = (page.count == 0)
+        .then_some("No terms are recorded. An application may still have the status offer.");
+    Ok(Rows {
+        head: object! { "note": note },
+        ..rows
+    }
+    .into_view())
 }

@@ -63,8 +63,13 @@ struct Request {
     offset: Offset,
 }
 
-/// A CV's text, and what the reply says about it.
-type Cv = (Untrusted, View);
+struct Cv {
+    text: Untrusted,
+    /// The arguments that name it, unless it is a long text.
+    arguments: View,
+    /// What else the reply says of it.
+    notes: View,
+}
 
 async fn rank(call: Call, request: Request) -> Outcome {
     if request.requirements.are_given() && request.listing_id.is_none() {
@@ -73,7 +78,7 @@ async fn rank(call: Call, request: Request) -> Outcome {
         ));
     }
     let postulo = Session::open(&call).await?;
-    let (text, head) = cv(&postulo, &request).await?;
+    let cv = cv(&postulo, &request).await?;
     let (mut read, mut unread) = (Vec::new(), Vec::new());
     let mut failure = None;
     for (posting, advert) in postings(&postulo, &request).await? {
@@ -88,14 +93,24 @@ async fn rank(call: Call, request: Request) -> Outcome {
     if let (true, Some(failure)) = (read.is_empty(), &failure) {
         return Err(failure.clone());
     }
-    let head = head.and(object! { "not_ranked": not_ranked(&unread, failure) });
+    let head = object! { "cv": cv.arguments.clone() }
+        .and(cv.notes)
+        .and(object! { "not_ranked": not_ranked(&unread, failure) });
+    let call = Some(
+        cv.arguments
+            .and(object! { "state": request.state.as_ref(), "limit": request.limit }),
+    );
     blocking(move || {
-        Ok(ranking(
-            &request,
-            &Document::resume(text.unmarked().into()),
-            &read,
-            head,
-        ))
+        Ok(Rows {
+            call,
+            ..ranking(
+                &request,
+                &Document::resume(cv.text.unmarked().into()),
+                &read,
+                head,
+            )
+        }
+        .into_view())
     })
     .await
 }
@@ -146,7 +161,7 @@ fn ranking(
     resume: &Document,
     postings: &[(Listing, Arc<Document>)],
     head: View,
-) -> View {
+) -> Rows {
     let corpus = Corpus::new(postings.iter().map(|(_, advert)| advert.clone()).collect());
     let paging = Paging::new(request.limit.or(Some(DEFAULT_LIMIT)), request.offset);
     let page = paging.slice(corpus.rank_adverts(resume));
@@ -174,7 +189,6 @@ fn ranking(
         budget: CEILING,
         ..paging.rows(&page, row)
     }
-    .into_view()
 }
 
 async fn cv(postulo: &Session<'_>, request: &Request) -> Result<Cv, Failure> {
@@ -184,6 +198,9 @@ async fn cv(postulo: &Session<'_>, request: &Request) -> Result<Cv, Failure> {
         &request.source,
         &request.resume,
     ) {
+        (None, None, _, None) if request.offset.get() > 0 => Err(Failure::invalid(
+            "With `offset`, give the same CV as for the first page.",
+        )),
         (None, None, _, None) => newest(postulo).await,
         (Some(id), None, _, None) => headings(postulo, id).await,
         (None, Some(id), Some(source), None) => file(postulo, source, id).await,
@@ -202,10 +219,11 @@ async fn file(
     source: &DocumentSource,
     id: DocumentId,
 ) -> Result<Cv, Failure> {
-    Ok((
-        postulo.document(source.clone(), id).await?,
-        object! { "cv": object! { "source": source, "document_id": id } },
-    ))
+    Ok(Cv {
+        text: postulo.document(source.clone(), id).await?,
+        arguments: object! { "source": source, "document_id": id },
+        notes: View::default(),
+    })
 }
 
 async fn headings(postulo: &Session<'_>, id: CvId) -> Result<Cv, Failure> {
@@ -222,83 +240,91 @@ async fn headings(postulo: &Session<'_>, id: CvId) -> Result<Cv, Failure> {
         .collect();
     let warning = "Postulo gives only this CV's headings and summary, so much may wrongly show as missing. \
         For its text, give `source` and `document_id` from get_document, or the text in `resume`.";
-    Ok((
-        lines.join("\n").into(),
-        object! { "cv": object! { "cv_id": id, "name": label(&cv.name) }, "warning": warning },
-    ))
+    Ok(Cv {
+        text: lines.join("\n").into(),
+        arguments: object! { "cv_id": id },
+        notes: object! { "cv_name": label(&cv.name), "warning": warning },
+    })
 }
 
 /// The newest CV file if its text can be had, and otherwise the newest CV's headings.
 async fn newest(postulo: &Session<'_>) -> Result<Cv, Failure> {
     let files = postulo.all(&ListDocuments::default()).await?;
+    let mut unread = None;
     if let Some(newest) = files
         .iter()
         .filter(|file| file.kind == DocumentKind::Cv)
         .max_by_key(|file| file.created_at)
-        && let Ok(text) = postulo.document(newest.source.clone(), newest.id).await
     {
-        return Ok((
-            text,
-            object! { "cv": crate::views::documents::file(newest) },
-        ));
+        match file(postulo, &newest.source, newest.id).await {
+            Ok(cv) => {
+                return Ok(Cv {
+                    notes: object! { "cv_name": label(&newest.title) },
+                    ..cv
+                });
+            }
+            Err(failure) => unread = Some(failure),
+        }
     }
-    let newest = postulo
+    let Some(newest) = postulo
         .all(&ListCvs::default())
         .await?
         .into_iter()
-        .max_by_key(|cv| cv.updated_at);
-    headings(
-        postulo,
-        newest
-            .ok_or_else(|| {
-                Failure::new(
-                    Code::NotFound,
-                    "Postulo has no CV. Give its text in `resume`.",
-                )
-            })?
-            .id,
-    )
-    .await
+        .max_by_key(|cv| cv.updated_at)
+    else {
+        return Err(unread.unwrap_or_else(|| {
+            Failure::new(
+                Code::NotFound,
+                "Postulo has no CV. Give its text in `resume`.",
+            )
+        }));
+    };
+    let cv = headings(postulo, newest.id).await?;
+    Ok(Cv {
+        notes: cv
+            .notes
+            .and(object! { "cv_file_not_read": unread.map(|failure| failure.message()) }),
+        ..cv
+    })
 }
 
 async fn given(call: &Call, resume: &str) -> Result<Cv, Failure> {
-    if fits_label(resume) {
-        let read = async {
-            call.person
-                .files
-                .shelf(Source::Resumes)?
-                .read(call, resume)
-                .await
-        };
-        match read.await {
-            Ok((name, text)) => {
-                return Ok((text, object! { "cv": object! { "resume": label(&name) } }));
-            }
-            // Ranking against a mistyped file name would look like a result.
-            Err(failure)
-                if has_known_extension(resume)
-                    || !resume.contains([' ', ',']) && resume.is_ascii() =>
-            {
-                return Err(failure);
-            }
-            Err(failure)
-                if !matches!(
+    const WORDS_IN_A_NAME: usize = 4;
+    let named = |text, name: &Untrusted| Cv {
+        text,
+        arguments: object! { "resume": label(name) },
+        notes: View::default(),
+    };
+    if !fits_label(resume) {
+        return Ok(Cv {
+            text: resume.into(),
+            arguments: View::default(),
+            notes: object! { "paging": "Send `resume` again with `next`." },
+        });
+    }
+    // Ranking against a mistyped file name would look like a result.
+    let is_terse =
+        !resume.contains([',', '、']) && resume.split_whitespace().count() <= WORDS_IN_A_NAME;
+    let is_name = has_known_extension(resume) || is_terse && Source::Resumes.is_on(&call.person);
+    match async {
+        call.person
+            .files
+            .shelf(Source::Resumes)?
+            .read(call, resume)
+            .await
+    }
+    .await
+    {
+        Ok((name, text)) => Ok(named(text, &name)),
+        Err(failure)
+            if is_name
+                || !matches!(
                     failure.code,
                     Code::NotFound | Code::NotConfigured | Code::Forbidden
                 ) =>
-            {
-                return Err(failure);
-            }
-            Err(_) => {
-                return Ok((
-                    resume.into(),
-                    object! { "cv": "the words given in `resume`" },
-                ));
-            }
+        {
+            Err(failure)
         }
+        Err(_) => Ok(named(resume.into(), &resume.into())),
     }
-    Ok((
-        resume.into(),
-        object! { "paging": "Send `resume` again with `next`." },
-    ))
 }

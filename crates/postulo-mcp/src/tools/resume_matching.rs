@@ -10,13 +10,14 @@ use crate::{
     arguments::{Ranking, Requirements},
     object,
     person::Call,
-    reply::{Failure, IntoView, Outcome, Rows, View, label},
+    reply::{DEFAULT_PAGE, Failure, IntoView, Outcome, Rows, View, label},
     sources::blocking,
     text::fits_label,
     views::fit::{fit, score},
 };
 
-const UNREADABLE_SHOWN: usize = 10;
+/// So many unreadable files come with their reason, and the rest only by name.
+const UNREADABLE_SHOWN: usize = 5;
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -132,8 +133,16 @@ async fn ranking(
     let unreadable = ranked.unreadable.iter().take(UNREADABLE_SHOWN).map(
         |(name, failure)| object! { "candidate_id": label(name), "message": failure.message() },
     );
+    let others = View::list(
+        ranked
+            .unreadable
+            .iter()
+            .skip(UNREADABLE_SHOWN)
+            .map(|(name, _)| label(name)),
+    );
+    let unreadable = object! { "count": ranked.unreadable.len(), "items": View::list(unreadable), "others": others };
     let head = head.and(object! {
-        "unreadable": (!ranked.unreadable.is_empty()).then(|| object! { "count": ranked.unreadable.len(), "items": View::list(unreadable) }),
+        "unreadable": (!ranked.unreadable.is_empty()).then(|| unreadable.shortened(DEFAULT_PAGE / 2, object! { "tool": "list_resumes" })),
         "not_read_yet": (unread > 0).then(|| object! { "count": unread, "note": "Time ran out, so this order is incomplete. Call again to go on reading." }),
     });
     blocking(move || {

@@ -117,7 +117,12 @@ async fn list(call: Call, Filter { status, paging }: Filter) -> Outcome {
             "."
         ]));
     }
-    Ok(paging.rows(&page, |role| roles::row(role)).into_view())
+    let head = object! { "warning": status.and_then(|_| roles::missing_columns(&all)) };
+    Ok(Rows {
+        head,
+        ..paging.rows(&page, |role| roles::row(role))
+    }
+    .into_view())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -145,7 +150,7 @@ async fn get(call: Call, which: Which) -> Outcome {
     Ok(reply.continued_from(which.offset.get()))
 }
 
-/// The roles at the company of this name, or else at the only one that has its words.
+/// The roles at the company of this name, or else at the only one that has its words whole.
 fn at_company<'a>(all: &'a [Role], name: &str) -> Result<Vec<&'a Role>, Failure> {
     let (words, mut companies) = (Words::new(name), IndexMap::<_, Vec<_>>::new());
     for role in all
@@ -157,36 +162,35 @@ fn at_company<'a>(all: &'a [Role], name: &str) -> Result<Vec<&'a Role>, Failure>
             .or_default()
             .push(role);
     }
-    match (
-        companies.keys().position(|company| words.are(company)),
-        companies.len(),
-    ) {
-        (_, 0) => Err(Failure::new(
-            Code::NotFound,
-            sentence![
-                "The tracker has no role at ",
-                quoted(name),
-                ". list_roles shows the companies."
-            ],
-        )),
-        (Some(exact), _) => Ok(companies[exact].clone()),
-        (None, 1) => Ok(companies[0].clone()),
-        (None, count) => {
-            let candidates = View::list(
-                companies
-                    .values()
-                    .take(CHOICES_SHOWN)
-                    .map(|roles| label(&roles[0].company)),
-            );
-            let message = sentence![
-                count,
-                " companies match ",
-                quoted(name),
-                ". Give one's whole name."
-            ];
-            Err(Failure::new(Code::Ambiguous, message).with(object! { "candidates": candidates }))
-        }
+    let is_whole = |company: &str| {
+        fold(name)
+            .split(' ')
+            .all(|word| company.split([' ', ',', '-']).any(|other| other == word))
+    };
+    let exact = companies.keys().position(|company| words.are(company));
+    if let Some(place) = exact.or((companies.len() == 1
+        && companies.keys().all(|company| is_whole(company)))
+    .then_some(0))
+    {
+        return Ok(companies[place].clone());
     }
+    let code = if companies.keys().filter(|company| is_whole(company)).count() > 1 {
+        Code::Ambiguous
+    } else {
+        Code::NotFound
+    };
+    let candidates = View::list(
+        companies
+            .values()
+            .take(CHOICES_SHOWN)
+            .map(|roles| label(&roles[0].company)),
+    );
+    let message = sentence![
+        "No company in the tracker is named just ",
+        quoted(name),
+        ". Give a whole name, as list_roles shows them."
+    ];
+    Err(Failure::new(code, message).with(object! { "candidates": candidates }))
 }
 
 async fn due(call: Call, offset: Offset) -> Outcome {
@@ -213,6 +217,7 @@ async fn due(call: Call, offset: Offset) -> Outcome {
         "until": until,
         "overdue_count": due.partition_point(|(date, _)| *date < today),
         "may_also_be_due": unclear,
+        "warning": roles::missing_columns(&all),
     };
     let paging = Paging::new(None, offset);
     Ok(Rows {

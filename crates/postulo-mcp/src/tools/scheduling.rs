@@ -2,6 +2,7 @@
 
 use jiff::{Timestamp, ZonedDateTime};
 use postulo_client::{
+    Untrusted,
     applications::ApplicationDetail,
     enums::{ApplicationStatus as Status, InterviewKind, InterviewOutcome},
     ids::{ApplicationId, ContactId, InterviewId},
@@ -22,7 +23,7 @@ use crate::{
     arguments::{Facing, When},
     object,
     person::Call,
-    reply::{Failure, Outcome, View, weekday},
+    reply::{Code, Failure, Outcome, View, day, weekday},
     sentence,
     sources::postulo::{Cost, Jobs, Session, Writer},
     views::schedule,
@@ -162,15 +163,19 @@ async fn add(call: Call, new: New) -> Outcome {
     if ends_at.is_some_and(|end| end <= starts_at) {
         return Err(Failure::invalid("`ends_at` must be after `starts_at`."));
     }
-    let kind = new.kind.unwrap_or(InterviewKind::Video);
+    let kind = new.kind.clone().unwrap_or(InterviewKind::Video);
     let at_that_time =
         |it: &Interview| it.starts_at == starts_at && it.outcome != InterviewOutcome::Cancelled;
+    // What is left out does not make it another interview.
+    let agrees = |stored: &Untrusted, given: &Option<String>| {
+        given.is_none() || same(stored, given.as_deref())
+    };
     let identical = |it: &Interview| {
         at_that_time(it)
-            && it.kind == kind
+            && new.kind.as_ref().is_none_or(|kind| *kind == it.kind)
             && ends_at.is_none_or(|end| end == it.ends_at)
-            && same(&it.location, new.location.as_deref())
-            && same(&it.notes, new.notes.as_deref())
+            && agrees(&it.location, &new.location)
+            && agrees(&it.notes, &new.notes)
             && new
                 .contact_ids
                 .iter()
@@ -178,6 +183,18 @@ async fn add(call: Call, new: New) -> Outcome {
                 .all(|id| it.contact_ids.contains(id))
     };
     let before = postulo.application(new.application_id).await?;
+    let awaits_outcome = |it: &&Interview| {
+        at_that_time(it)
+            && it.outcome == InterviewOutcome::Scheduled
+            && it.ends_at < now.timestamp()
+    };
+    if let Some(existing) = before.interviews.iter().find(awaits_outcome) {
+        let refusal = Failure::new(
+            Code::Duplicate,
+            "That interview is already recorded, as scheduled. Say how it went with record_interview_outcome.",
+        );
+        return Err(refusal.with(object! { "existing": reply(existing, &before) }));
+    }
     if let Some(existing) = before.interviews.iter().find(|it| identical(it)) {
         return already_there(reply(existing, &before));
     }
@@ -366,5 +383,10 @@ async fn side_effects(
         }
         _ => View::default(),
     };
-    object! { "status": &after.status, "status_advanced_from": (after.status != before.status).then_some(&before.status) }.and(reminder)
+    let status = object! {
+        "status": &after.status,
+        "status_advanced_from": (after.status != before.status).then_some(&before.status),
+        "now_dated_as_sent_on": after.applied_at.filter(|_| before.applied_at.is_none()).map(day),
+    };
+    status.and(reminder)
 }

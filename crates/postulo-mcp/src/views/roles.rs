@@ -2,7 +2,7 @@
 
 use crate::{
     object,
-    reply::{IntoView, View, label, prose},
+    reply::{IntoView, View, label, prose, quoted},
     sentence,
     sources::tracker::{Figure, Role, Status, Unclear},
 };
@@ -21,6 +21,39 @@ fn figure(figure: &Option<Figure>) -> Option<View> {
             .as_ref()
             .map_or_else(label, |number| number.into_view())
     })
+}
+
+/// A warning if no role has a date, or none a status, while the file has columns that may hold them.
+pub fn missing_columns(roles: &[Role]) -> Option<View> {
+    const KEYS_SHOWN: usize = 12;
+    let no_date = roles
+        .iter()
+        .all(|role| role.next_date.is_none())
+        .then_some("`next_date`");
+    let no_status = roles
+        .iter()
+        .all(|role| matches!(role.status, Status::None))
+        .then_some("`status`");
+    let fullest = roles
+        .iter()
+        .map(|role| &role.other)
+        .max_by_key(|other| other.len())
+        .filter(|other| !other.is_empty());
+    let keys = View::series(
+        fullest
+            .filter(|_| no_date.or(no_status).is_some())?
+            .iter()
+            .take(KEYS_SHOWN)
+            .map(|(key, _)| quoted(key.unmarked())),
+    );
+    let missing = View::series([no_date, no_status].into_iter().flatten());
+    Some(sentence![
+        "No role has these fields: ",
+        missing,
+        ". If one of the file's other columns holds them, rename it: ",
+        keys,
+        "."
+    ])
 }
 
 /// What the person should mend in a row.

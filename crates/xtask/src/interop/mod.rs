@@ -3,7 +3,10 @@
 mod demo;
 mod inspector;
 mod install;
+mod mcpb;
 mod script;
+
+pub use self::install::python;
 
 use std::{
     path::{self, Path, PathBuf},
@@ -42,6 +45,8 @@ enum Check {
     Nginx,
     /// Claude Code connects on every transport.
     ClaudeCode,
+    /// The official tool validates the Claude Desktop bundle, and its program runs.
+    Mcpb,
 }
 
 impl Check {
@@ -52,6 +57,7 @@ impl Check {
         let demo = Demo::start(demo, latency_ms)?;
         let script = match self {
             Self::Inspector => return inspector::check(server, &demo),
+            Self::Mcpb => return mcpb::check(server, &demo),
             Self::PythonSdk => "python_sdk.py",
             Self::Conformance => "conformance.py",
             Self::Oauth => "oauth.py",

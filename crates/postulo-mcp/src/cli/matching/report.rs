@@ -139,6 +139,10 @@ impl Report {
                     )],
                 )
             }));
+            text += &bullet(
+                "Others",
+                items(&self.head["unreadable"]["others"]).iter().map(plain),
+            );
         }
         format!("{}\n", text.trim_end())
     }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::report::plain;
 use crate::{
-    cli::{Stop, connection::Connection},
+    cli::{Stop, connection::Connection, tell},
     tools,
 };
 
@@ -23,7 +23,18 @@ impl Toolbox {
         let mut places = HashMap::new();
         for (place, connection) in connections.iter().enumerate() {
             for tool in connection.tools().await? {
-                places.entry(tool.name.into_owned()).or_insert(place);
+                let first = *places.entry(tool.name.to_string()).or_insert(place);
+                if first != place
+                    && ["read_job_description", "match_resumes", "save_report"]
+                        .contains(&&*tool.name)
+                {
+                    tell(&format!(
+                        "warning: --server number {} has {} too, but number {} is used.",
+                        place + 1,
+                        tool.name,
+                        first + 1
+                    ));
+                }
             }
         }
         Ok(Self {

@@ -7,7 +7,7 @@ use jsonc_parser::{
     cst::{CstInputValue, CstObject, CstRootNode},
 };
 use serde_json::{Value, json};
-use toml_edit::{DocumentMut, Item, Table};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::{Client, Entry};
 use crate::cli::Stop;
@@ -31,8 +31,8 @@ pub struct ConfigFile {
 
 pub struct Edited {
     pub text: String,
-    /// The variables of an earlier entry that are no longer set.
-    pub dropped: Vec<String>,
+    /// The names and values of an earlier entry's variables that are gone or changed.
+    pub dropped: Vec<(String, String)>,
 }
 
 impl ConfigFile {
@@ -71,14 +71,8 @@ impl ConfigFile {
         } else {
             json(body, self.client, entry)
         };
-        let Edited { text, mut dropped } = edited.map_err(|why| self.left_alone(&why))?;
-        let is_kept = |name: &str| {
-            entry
-                .variables
-                .iter()
-                .any(|(kept, _)| kept == name || kept.strip_suffix("_FILE") == Some(name))
-        };
-        dropped.retain(|name| !is_kept(name));
+        let Edited { text, dropped } = edited.map_err(|why| self.left_alone(&why))?;
+
         Ok(Edited {
             text: format!("{}{text}", &self.text[..self.text.len() - body.len()]),
             dropped,
@@ -114,64 +108,59 @@ fn json(text: &str, client: Client, entry: &Entry) -> Result<Edited, String> {
         top.object_value_or_create(client.servers_key())?
             .object_value_or_create(NAME)
     });
-    let ours = ours.ok_or_else(|| {
+    let misshapen = || {
         format!(
-            "`{}.{NAME}` is not inside JSON objects",
+            "`{}.{NAME}` is not made of JSON objects",
             client.servers_key()
         )
-    })?;
-    let earlier = ours.to_serde_value().unwrap_or_default();
-
-    let variables: serde_json::Map<_, _> = entry
-        .variables
-        .iter()
-        .map(|(name, value)| (name.clone(), json!(value)))
-        .collect();
-    let transport = (client.names_the_transport() || earlier.get("type").is_some())
-        .then(|| ("type", json!("stdio")));
-    let members = [
-        ("command", json!(entry.command)),
-        ("args", json!(entry.arguments)),
-        ("env", json!(variables)),
-    ];
-    for (key, value) in transport
-        .into_iter()
-        .chain(members)
-        .filter(|(key, value)| earlier[key] != *value)
-    {
-        set(&ours, key, &value);
+    };
+    let ours = ours.ok_or_else(misshapen)?;
+    let set_text = |object, key: &str, text: &str| set(object, key, text.into(), &json!(text));
+    if client.names_the_transport() || ours.get("type").is_some() {
+        set_text(&ours, "type", "stdio");
     }
+    set_text(&ours, "command", &entry.command);
+    set(
+        &ours,
+        "args",
+        entry.arguments.clone().into(),
+        &json!(entry.arguments),
+    );
     REMOTE_KEYS
         .iter()
         .filter_map(|key| ours.get(key))
         .for_each(|member| member.remove());
-    let dropped = earlier["env"]
-        .as_object()
-        .into_iter()
-        .flat_map(|variables| variables.keys().cloned())
-        .collect();
+
+    let variables = ours.object_value_or_create("env").ok_or_else(misshapen)?;
+    let earlier = variables.to_serde_value().unwrap_or_default();
+    let dropped = entry.displaces(
+        earlier
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| (name.as_str(), value.as_str())),
+    );
+    dropped
+        .iter()
+        .filter(|(name, _)| !entry.sets(name))
+        .filter_map(|(name, _)| variables.get(name))
+        .for_each(|member| member.remove());
+    entry
+        .variables
+        .iter()
+        .for_each(|(name, value)| set_text(&variables, name, value));
     Ok(Edited {
         text: root.to_string(),
         dropped,
     })
 }
 
-fn set(object: &CstObject, key: &str, value: &Value) {
-    fn input(value: &Value) -> CstInputValue {
-        match value {
-            Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-            Value::Object(members) => CstInputValue::Object(
-                members
-                    .iter()
-                    .map(|(key, value)| (key.clone(), input(value)))
-                    .collect(),
-            ),
-            text => text.as_str().unwrap_or_default().into(),
-        }
-    }
+/// Leaves a member that has the value already untouched, with its comments.
+fn set(object: &CstObject, key: &str, value: CstInputValue, as_json: &Value) {
     match object.get(key) {
-        Some(member) => member.set_value(input(value)),
-        None => drop(object.append(key, input(value))),
+        Some(member) if member.to_serde_value().as_ref() == Some(as_json) => {}
+        Some(member) => member.set_value(value),
+        None => drop(object.append(key, value)),
     }
 }
 
@@ -186,62 +175,46 @@ fn toml(text: &str, client: Client, entry: &Entry) -> Result<Edited, String> {
             before.matches('\n').count() + 1
         )
     })?;
-    let mut table = Table::new();
-    table.set_implicit(true);
-    let servers = document
-        .entry(client.servers_key())
-        .or_insert(Item::Table(table));
-    let new = if servers.is_table() {
-        toml_edit::table()
-    } else {
-        toml_edit::value(toml_edit::InlineTable::new())
-    };
-    let ours = servers
-        .as_table_like_mut()
-        .and_then(|servers| servers.entry(NAME).or_insert(new).as_table_like_mut());
-    let ours = ours.ok_or_else(|| {
+    let misshapen = || {
         format!(
-            "`{}.{NAME}` is not inside TOML tables",
+            "`{}.{NAME}` is not made of TOML tables",
             client.servers_key()
         )
-    })?;
-
-    let earlier = ours
-        .get("env")
-        .and_then(Item::as_table_like)
-        .into_iter()
-        .flat_map(|variables| variables.iter());
-    let earlier: Vec<_> = earlier
-        .map(|(name, value)| {
-            (
-                name.to_owned(),
-                value.as_str().unwrap_or_default().to_owned(),
-            )
-        })
-        .collect();
-    let arguments = ours.get("args").and_then(Item::as_array);
-    let has_arguments = arguments.is_some_and(|given| {
-        given
-            .iter()
-            .map(|it| it.as_str())
-            .eq(entry.arguments.iter().map(|it| Some(it.as_str())))
-    });
-    let has_command = ours.get("command").and_then(Item::as_str) == Some(&entry.command);
-    let variables = entry.variables.iter().map(|(name, value)| (name, value));
-    for (key, is_there, value) in [
-        (
-            "command",
-            has_command,
-            toml_edit::Value::from(&entry.command),
-        ),
-        ("args", has_arguments, entry.arguments.iter().collect()),
-        ("env", earlier == entry.variables, variables.collect()),
-    ] {
-        if !is_there {
-            ours.insert(key, Item::Value(value));
-        }
+    };
+    let mut ours = document.as_item_mut();
+    for key in [client.servers_key(), NAME] {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        let new = if ours.is_table() {
+            Item::Table(table)
+        } else {
+            toml_edit::value(InlineTable::new())
+        };
+        ours = ours
+            .as_table_like_mut()
+            .ok_or_else(misshapen)?
+            .entry(key)
+            .or_insert(new);
     }
+    let ours = ours.as_table_like_mut().ok_or_else(misshapen)?;
+    put(ours, "command", entry.command.as_str().into());
+    put(ours, "args", entry.arguments.iter().collect());
     REMOTE_KEYS.iter().for_each(|key| drop(ours.remove(key)));
+
+    let variables = ours
+        .entry("env")
+        .or_insert(toml_edit::value(InlineTable::new()))
+        .as_table_like_mut()
+        .ok_or_else(misshapen)?;
+    let dropped = entry.displaces(variables.iter().map(|(name, value)| (name, value.as_str())));
+    dropped
+        .iter()
+        .filter(|(name, _)| !entry.sets(name))
+        .for_each(|(name, _)| drop(variables.remove(name)));
+    entry
+        .variables
+        .iter()
+        .for_each(|(name, value)| put(variables, name, value.into()));
     // The library writes its own line ends.
     let edited = document.to_string();
     let text = if text.contains("\r\n") {
@@ -249,8 +222,23 @@ fn toml(text: &str, client: Client, entry: &Entry) -> Result<Edited, String> {
     } else {
         edited
     };
-    Ok(Edited {
-        text,
-        dropped: earlier.into_iter().map(|(name, _)| name).collect(),
-    })
+    Ok(Edited { text, dropped })
+}
+
+/// Sets a text or a list of texts, and keeps the comments around it.
+fn put(table: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
+    fn texts(value: &toml_edit::Value) -> Vec<Option<&str>> {
+        value.as_array().map_or_else(
+            || vec![value.as_str()],
+            |items| items.iter().map(toml_edit::Value::as_str).collect(),
+        )
+    }
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(earlier) if texts(earlier) == texts(&value) => {}
+        Some(earlier) => {
+            *value.decor_mut() = earlier.decor().clone();
+            *earlier = value;
+        }
+        None => drop(table.insert(key, Item::Value(value))),
+    }
 }

@@ -48,6 +48,28 @@ impl Entry {
         Ok(entry)
     }
 
+    pub fn sets(&self, variable: &str) -> bool {
+        self.variables.iter().any(|(name, _)| name == variable)
+    }
+
+    /// Which of an earlier entry's variables it removes or changes. Those that are not ours stay.
+    pub fn displaces<'a>(
+        &self,
+        earlier: impl Iterator<Item = (&'a str, Option<&'a str>)>,
+    ) -> Vec<(String, String)> {
+        let is_ours = |name: &str| {
+            name.starts_with("POSTULO_")
+                || FILE_SETTINGS
+                    .iter()
+                    .any(|(source, _)| source.settings() == name)
+        };
+        let earlier = earlier.filter(|(name, _)| is_ours(name) || self.sets(name));
+        earlier
+            .map(|(name, value)| (name.into(), value.unwrap_or_default().into()))
+            .filter(|variable| !self.variables.contains(variable))
+            .collect()
+    }
+
     pub fn token_file(stem: &Path) -> PathBuf {
         stem.with_added_extension("token")
     }

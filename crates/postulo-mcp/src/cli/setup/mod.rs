@@ -63,6 +63,14 @@ pub async fn run(
         return Ok(ExitCode::SUCCESS);
     }
 
+    let backup = format!(
+        "{}-replaced-{}.txt",
+        client.name(),
+        (environment.clock)().strftime("%Y%m%d-%H%M%S%.3f")
+    );
+    let backup = clients::own_folder(&environment)
+        .ok_or_else(no_home)?
+        .join(backup);
     let person = Setup::new(policy, environment)
         .map_err(Stop::usage)?
         .owner()
@@ -74,16 +82,35 @@ pub async fn run(
             "nothing was changed. Mend what failed, then run this again.",
         ));
     }
-    save(ConfigFile::read(client, file.path)?, &entry)?;
+    save(ConfigFile::read(client, file.path)?, &entry, backup)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// `file` is read afresh for this, because its client may have written to it meanwhile.
-fn save(file: ConfigFile, entry: &Entry) -> Result<(), Stop> {
+fn save(file: ConfigFile, entry: &Entry, backup: PathBuf) -> Result<(), Stop> {
     let (edited, mut changed) = (file.with(entry)?, false);
     let cannot_write = |path: &PathBuf, error| {
         Stop::failed(format!("{} cannot be written: {error}", path.display()))
     };
+    // Postulo shows a token only once, so the earlier entry may hold its only copy.
+    if !edited.dropped.is_empty() {
+        let lines: String = edited
+            .dropped
+            .iter()
+            .map(|(name, value)| format!("{name}={value}\n"))
+            .collect();
+        private::keep_secret(&backup, &lines).map_err(|error| cannot_write(&backup, error))?;
+        let names: Vec<_> = edited
+            .dropped
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .collect();
+        print(&format!(
+            "The earlier values of {} are kept in {}.",
+            names.join(", "),
+            backup.display()
+        ))?;
+    }
     for secret in &entry.secrets {
         changed |= private::keep_secret(&secret.path, &secret.value)
             .map_err(|error| cannot_write(&secret.path, error))?;
@@ -98,12 +125,7 @@ fn save(file: ConfigFile, entry: &Entry) -> Result<(), Stop> {
             .map_err(|error| cannot_write(&file.path, error))?;
         changed = true;
     }
-    if !edited.dropped.is_empty() {
-        print(&format!(
-            "The earlier entry also set {}, which the new one does not.",
-            edited.dropped.join(", ")
-        ))?;
-    }
+
     let path = file.path.display();
     let said = if changed {
         format!("Registered `postulo` in {path}. Quit the client completely, and start it again.")
@@ -117,7 +139,7 @@ fn save(file: ConfigFile, entry: &Entry) -> Result<(), Stop> {
 fn secrets_stem(client: Client, environment: &Environment) -> Result<PathBuf, Stop> {
     let instance = environment.instance().map_err(Stop::usage)?;
     let place = instance.url().split_once("://").unwrap_or_default().1;
-    let name = percent_encoding::utf8_percent_encode(place, crate::server::ESCAPED);
+    let name = crate::text::percent_escaped(place);
     let folder = clients::own_folder(environment).ok_or_else(no_home)?;
     Ok(folder.join(format!("{}@{name}", client.name())))
 }

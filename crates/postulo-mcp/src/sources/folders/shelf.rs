@@ -1,6 +1,6 @@
 //! A folder of documents: which files it has, and the text of each.
 
-use std::{io::ErrorKind, path::PathBuf, sync::Arc};
+use std::{borrow::Cow, io::ErrorKind, path::PathBuf, sync::Arc};
 
 use cap_std::{
     ambient_authority,
@@ -19,7 +19,7 @@ use crate::{
     reply::{Code, Failure, View, label, quoted},
     sentence,
     sources::files::{blocking, cause, read_at_most},
-    text::{clean_label, fold},
+    text::{clean_label, fits_label, fold, percent_escaped},
 };
 
 const MOST_FILES: usize = 100_000;
@@ -35,7 +35,9 @@ pub struct Shelf {
 /// One version of a file. Any change makes another.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct File {
+    /// Its id.
     pub name: Untrusted,
+    on_disk: Untrusted,
     pub bytes: u64,
     pub modified: Option<Timestamp>,
     /// The inode and its change time, which also show a copy that kept the old modification time.
@@ -64,7 +66,8 @@ impl File {
             .ok()
             .and_then(|time| time.into_std().try_into().ok());
         metadata.is_file().then(|| Self {
-            name: name.into(),
+            name: id_of(name).as_ref().into(),
+            on_disk: name.into(),
             bytes: metadata.len(),
             modified,
             identity,
@@ -73,7 +76,7 @@ impl File {
 
     pub(super) fn text(&self, folder: &Dir, worker: &PdfWorker) -> Result<Untrusted, Failure> {
         let bytes = folder
-            .open(self.name.unmarked())
+            .open(self.on_disk.unmarked())
             .and_then(|file| read_at_most(file, self.bytes, MAX_FILE_BYTES));
         let bytes = bytes.map_err(|error| {
             Failure::new(
@@ -83,6 +86,14 @@ impl File {
         })?;
         Ok(extract(&bytes.ok_or(Unreadable::TooLarge)?, worker)?.into())
     }
+}
+
+/// A file's name, with escapes for what a reply would alter, so that two files never share an id.
+fn id_of(name: &str) -> Cow<'_, str> {
+    if fits_label(name) && clean_label(name) == name {
+        return name.into();
+    }
+    percent_escaped(name).into()
 }
 
 /// A name less its extension, if that is one that we read.
@@ -214,7 +225,7 @@ impl Shelf {
         }
     }
 
-    /// The one name that is the id with an extension; or else in another case, or as a reply showed it.
+    /// The one name that is the id with an extension; or else in another case, or with escapes.
     fn full_name(&self, folder: &Dir, id: &str) -> Result<String, Failure> {
         let names: Vec<_> = self
             .entries(folder)?
@@ -222,7 +233,7 @@ impl Shelf {
             .map(|(name, _)| name)
             .collect();
 
-        let (loose, wanted) = (|name: &str| fold(&clean_label(name)), fold(id));
+        let (loose, wanted) = (|name: &str| fold(&id_of(name)), fold(id));
         let mut found: Vec<_> = names.iter().filter(|name| stem(name) == Some(id)).collect();
         if found.is_empty() {
             found.extend(names.iter().filter(|name| {
@@ -234,8 +245,11 @@ impl Shelf {
             [] => Err(self.no_such(id)),
             [only] => Ok(only.to_string()),
             several => {
-                let candidates =
-                    View::list(several.iter().map(|name| label(&name.as_str().into())));
+                let candidates = View::list(
+                    several
+                        .iter()
+                        .map(|name| label(&id_of(name).as_ref().into())),
+                );
                 let message = sentence![
                     "Several files are named ",
                     quoted(id),

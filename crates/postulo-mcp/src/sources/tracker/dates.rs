@@ -62,7 +62,10 @@ pub fn read(written: &str) -> Result<Date, Unclear> {
         .map(|month| month.to_string());
     let day = match (month.as_deref(), numbers.as_slice()) {
         (Some(month), &[year, day]) if year.len() == 4 => on(year, month, day),
-        (Some(month), &[day, year]) => on(year, month, day),
+        // In "12-14 Jan" or "15 Jan at 10", the second number is no year.
+        (Some(month), &[day, year]) if year.len() == 4 || is_day_month_year(text) => {
+            on(year, month, day)
+        }
         (None, &[digits]) if digits.len() == 8 => on(&digits[..4], &digits[4..6], &digits[6..]),
         (_, &[year, month, day]) if year.len() == 4 => on(year, month, day),
         // With dashes and a short year, even the year's place is in doubt.
@@ -80,14 +83,25 @@ pub fn read(written: &str) -> Result<Date, Unclear> {
     day.ok_or(Unclear::Unreadable)
 }
 
-/// Cuts at the hour of `14:30`, `14h30` or `3 pm`.
+/// Cuts at the hour of `14:30`, `14h30`, `3 pm` or `14 Uhr`, or of `14.30` after a date.
 fn before_the_time(text: &str) -> &str {
     let is_digit = |c: char| c.is_ascii_digit();
+    let is_dotted_time = |word: &str| {
+        word.len() <= 5
+            && word
+                .split_once('.')
+                .is_some_and(|(hour, minute)| hour.parse::<u8>().is_ok() && minute.len() == 2)
+    };
+    let text = text
+        .trim_end_matches(" uhr")
+        .rsplit_once(' ')
+        .filter(|(_, last)| is_dotted_time(last))
+        .map_or(text, |(date, _)| date);
     let ends_an_hour = |place: &usize| {
         let (before, after) = text.split_at(*place);
         before.ends_with(is_digit)
             && (after.starts_with([':', 'h'])
-                || ["am", "pm", "a.m", "p.m"]
+                || ["am", "pm", "a.m", "p.m", "uhr"]
                     .iter()
                     .any(|half| after.trim_start().starts_with(half)))
     };
@@ -99,6 +113,13 @@ fn before_the_time(text: &str) -> &str {
     before
         .filter(|(place, before)| place - before.len() <= 2)
         .map_or(text, |(_, before)| before)
+}
+
+fn is_day_month_year(text: &str) -> bool {
+    let mut words = text
+        .rsplit(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    words.nth(1).and_then(month_named).is_some()
 }
 
 fn month_named(word: &str) -> Option<usize> {
@@ -113,7 +134,8 @@ fn month_named(word: &str) -> Option<usize> {
 
 fn on(year: &str, month: &str, day: &str) -> Option<Date> {
     let century = match year.len() {
-        2 => 2000,
+        // Any other pair of digits is more likely the day.
+        2 if ("20".."50").contains(&year) => 2000,
         4 => 0,
         _ => return None,
     };
@@ -134,7 +156,7 @@ mod tests {
     fn each_spelling_gives_the_same_day() {
         let spellings = "2027-01-15|2027/1/15|2027.01.15.|20270115|2027-01-15T23:30:00-08:00|2027-01-15 09:00|15/01/2027|1/15/2027 3:00 PM|\
             15.01.27|1/15/27|15-01-2027|15 Jan 2027|15-Jan-27|January 15th, 2027|Friday, January 15, 2027 at 3 pm|\
-            ven. 15 janv. 2027 14h30|15 de janeiro de 2027|15. Januar 2027|2027年1月15日|２０２７／１／１５|46402|46402.5";
+            ven. 15 janv. 2027 14h30|15 de janeiro de 2027|15. Januar 2027|2027年1月15日|２０２７／１／１５|15.01.2027 14.30 Uhr|15/01/2027 14 Uhr|46402|46402.5";
         for written in spellings.split('|') {
             assert_eq!(read(written), Ok(date(2027, 1, 15)), "{written}");
         }
@@ -158,6 +180,10 @@ mod tests {
             "27-01-15",
             "5 jui 2027",
             "5 or 6 Jan 2027",
+            "22-24 Jan",
+            "Jan 22 or 23",
+            "15 Jan at 20",
+            "27/01/15",
             "7",
         ] {
             assert_eq!(read(written), Err(Unclear::Unreadable), "{written}");

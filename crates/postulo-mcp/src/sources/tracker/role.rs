@@ -54,6 +54,22 @@ pub(super) enum Field {
     WatchOuts,
 }
 
+/// A column's heading, read once for all its rows.
+#[derive(Clone, Default)]
+pub(super) struct Key {
+    field: Option<Field>,
+    written: Untrusted,
+}
+
+impl Key {
+    pub fn new(written: &str) -> Self {
+        Self {
+            field: Field::named(written),
+            written: written.trim().into(),
+        }
+    }
+}
+
 /// Whether two words differ only in case, blanks and punctuation. `plain` is ASCII.
 fn spells(written: &str, plain: &str) -> bool {
     let letters = |text| {
@@ -112,11 +128,9 @@ impl Status {
 }
 
 impl Role {
-    /// `None` for an empty row.
-    pub(super) fn new<'a>(
-        row: usize,
-        cells: impl Iterator<Item = (&'a str, String)>,
-    ) -> Option<Self> {
+    /// `None` for a row that is empty, or only a ruled line.
+    pub(super) fn new(row: usize, cells: impl Iterator<Item = (Key, String)>) -> Option<Self> {
+        let mut has_words = false;
         let (mut role, mut filled) = (
             Self {
                 row,
@@ -129,9 +143,10 @@ impl Role {
             if text.is_empty() {
                 continue;
             }
+            has_words |= text.contains(char::is_alphanumeric);
             // A field that is given twice keeps its second value among the others.
-            let Some(field) = Field::named(key).filter(|field| !filled.contains(field)) else {
-                role.other.push((key.trim().into(), text.into()));
+            let Some(field) = key.field.filter(|field| !filled.contains(field)) else {
+                role.other.push((key.written, text.into()));
                 continue;
             };
             filled.push(field);
@@ -149,13 +164,31 @@ impl Role {
                 Field::WatchOuts => role.watch_outs = text.into(),
             }
         }
-        (!filled.is_empty() || !role.other.is_empty()).then_some(role)
+        has_words.then_some(role)
+    }
+
+    /// Whether it is a spreadsheet's row of sums, if it stands last.
+    pub(super) fn is_total(&self) -> bool {
+        let says_nothing = self.role.is_blank()
+            && self.next_action.is_blank()
+            && self.why.is_blank()
+            && self.next_date.is_none()
+            && matches!(self.status, Status::None);
+        says_nothing
+            && self.fit.is_some()
+            && ["total", "totals", "sum"]
+                .iter()
+                .any(|word| spells(self.company.unmarked(), word))
     }
 }
 
 /// These are small scores, so a comma is a decimal one.
 fn figure(text: &str) -> Figure {
-    let number = text.trim_start_matches('\'').replace(',', ".").parse().ok();
+    let number = crate::text::fold(text)
+        .trim_start_matches('\'')
+        .replace(',', ".")
+        .parse()
+        .ok();
     number
         .filter(|number: &f64| number.abs() < 1e9)
         .ok_or_else(|| text.into())

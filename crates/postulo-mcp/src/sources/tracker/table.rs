@@ -3,7 +3,10 @@
 use csv::{ReaderBuilder, StringRecord};
 use serde_json::Value;
 
-use super::{Role, role::Field};
+use super::{
+    Role,
+    role::{Field, Key},
+};
 use crate::{
     reply::{Code, Failure, IntoView},
     sentence,
@@ -38,7 +41,7 @@ pub fn json(text: &str) -> Result<Vec<Role>, Failure> {
             number,
             members
                 .iter()
-                .map(|(key, value)| (key.as_str(), cell(value))),
+                .map(|(key, value)| (Key::new(key), cell(value))),
         )
         .map(Ok),
         blank if cell(&blank).trim().is_empty() => None,
@@ -65,13 +68,18 @@ pub fn csv(text: &str) -> Result<Vec<Role>, Failure> {
     let (delimiter, header_row, header) = header(&text).ok_or_else(|| {
         unreadable("The tracker file has no header row with a `company` column in its first 50 rows. It must be CSV, or a JSON array.")
     })?;
+    let keys: Vec<_> = header.iter().map(Key::new).collect();
     let (mut roles, mut last) = (Vec::new(), header_row);
     for (number, record) in rows(&text, delimiter).filter(|(number, _)| *number > header_row) {
         if record.iter().eq([LAST_ROW]) {
+            roles.pop_if(|last: &mut Role| last.is_total());
             return Ok(roles);
         }
         last = number;
-        let key = |column| header.get(column).unwrap_or_default();
+        if has_stray_quote(&text, &record) {
+            break;
+        }
+        let key = |column: usize| keys.get(column).cloned().unwrap_or_default();
         // Joining two exports repeats the header.
         if record != header {
             let mut role = Role::new(
@@ -92,8 +100,22 @@ pub fn csv(text: &str) -> Result<Vec<Role>, Failure> {
     Err(unreadable(sentence![
         "A quotation mark that opens in row ",
         last,
-        " of the tracker file is never closed."
+        " of the tracker file is not closed at the end of its cell."
     ]))
+}
+
+/// Whether a cell of several lines was not quoted as a whole, and so has swallowed the rows below it.
+fn has_stray_quote(text: &str, record: &StringRecord) -> bool {
+    let mut long_cells = record.iter().filter(|cell| cell.contains(['\n', '\r']));
+    long_cells.any(|cell| {
+        let rest = text
+            .get(record.position().map_or(0, |place| place.byte() as usize)..)
+            .unwrap_or_default()
+            .trim_start();
+        let written =
+            &rest[..rest.floor_char_boundary(2 * record.as_slice().len() + 3 * record.len())];
+        !written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+    })
 }
 
 /// The delimiter, place and cells of the first row that names the most fields, `company` among them.

@@ -30,7 +30,7 @@ pub struct Issuer {
     audiences: [String; 3],
     /// The protected-resource metadata.
     pub metadata: Value,
-    /// The parameter of `WWW-Authenticate` that leads a client to that.
+    /// The parameters of `WWW-Authenticate` that lead a client to that.
     pub challenge: String,
 }
 
@@ -61,19 +61,25 @@ impl Issuer {
         let path = listening.transport.path();
         let endpoint = format!("{}{path}", resource.strip_suffix(path).unwrap_or(resource));
         let origin = public.origin().ascii_serialization();
+        let mut metadata = json!({
+            "resource": resource,
+            "authorization_servers": [name],
+            "bearer_methods_supported": ["header"],
+            "resource_name": "Postulo",
+        });
+        let mut challenge = format!(
+            "resource_metadata=\"{origin}{METADATA_PATH}{}\"",
+            public.path().trim_end_matches('/')
+        );
+        if !listening.oauth_scope.is_empty() {
+            metadata["scopes_supported"] = json!(listening.oauth_scope);
+            challenge += &format!(", scope={:?}", listening.oauth_scope.join(" "));
+        }
         Ok(Some(Self {
             keys: Keys::new(address, clock)?,
             audiences: [resource.into(), format!("{resource}/"), endpoint],
-            metadata: json!({
-                "resource": resource,
-                "authorization_servers": [name],
-                "bearer_methods_supported": ["header"],
-                "resource_name": "Postulo",
-            }),
-            challenge: format!(
-                "resource_metadata=\"{origin}{METADATA_PATH}{}\"",
-                public.path().trim_end_matches('/')
-            ),
+            metadata,
+            challenge,
         }))
     }
 

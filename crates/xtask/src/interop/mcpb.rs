@@ -1,0 +1,55 @@
+//! The official `mcpb` tool unpacks and validates our bundle, and its manifest starts the program.
+
+use std::{fs, path::Path, process::Command};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use super::{demo::Demo, install};
+use crate::{bundle, execute};
+
+pub fn check(server: &Path, demo: &Demo) -> Result<()> {
+    let (node, place) = (install::node()?, tempfile::tempdir()?);
+    let (bundle, folder) = (
+        bundle::pack(server, place.path())?,
+        place.path().join("unpacked"),
+    );
+    execute(node.program("mcpb")?.arg("unpack").arg(bundle).arg(&folder))?;
+    execute(
+        node.program("mcpb")?
+            .arg("validate")
+            .arg(folder.join("manifest.json")),
+    )?;
+
+    let manifest: Value = serde_json::from_slice(&fs::read(folder.join("manifest.json"))?)?;
+    ensure!(
+        manifest["user_config"]["token"]["sensitive"] == true,
+        "the token is not a secret field"
+    );
+    // The other fields stay placeholders, as Claude Desktop leaves those that are blank.
+    let [(_, url), (_, token)] = demo.variables();
+    let filled = |value: &Value| {
+        let text = value
+            .as_str()
+            .unwrap_or_default()
+            .replace("${__dirname}", &folder.to_string_lossy());
+        text.replace("${user_config.url}", url)
+            .replace("${user_config.token}", token)
+    };
+    let start = &manifest["server"]["mcp_config"];
+    let variables = start["env"]
+        .as_object()
+        .context("the manifest's variables")?
+        .iter();
+    let arguments = start["args"]
+        .as_array()
+        .context("the manifest's arguments")?
+        .iter();
+    execute(
+        Command::new(filled(&start["command"]))
+            .args(arguments.map(filled))
+            .arg("doctor")
+            .env_clear()
+            .envs(variables.map(|(name, value)| (name, filled(value)))),
+    )
+}
