@@ -104,9 +104,10 @@ impl Guard {
             Rejection::Missing | Rejection::Expired if self.issuer.is_some() => {}
             _ => self.throttle(origin_address(headers, peer.address))?,
         }
-        let error = (rejection != Rejection::Missing)
-            .then_some(", error=\"invalid_token\"")
-            .unwrap_or_default();
+        let error = match rejection {
+            Rejection::Missing => "",
+            _ => ", error=\"invalid_token\"",
+        };
         let realm = self
             .issuer
             .as_ref()
