@@ -57,7 +57,6 @@ def register_stdio(claude: Claude) -> None:
     claude.run(installed, "setup", "claude-code", variables=DEMO)
 
 
-
 async def check(home: Path) -> None:
     with (
         socket.create_server((LOOPBACK, 0)) as dead_end,
