@@ -9,6 +9,7 @@ const SCOPE = "postulo";
 /** @type {import("oidc-provider").Configuration} */
 const configuration = {
   jwks: { keys: [JSON.parse(SIGNING_KEY)] },
+  scopes: ["openid", "offline_access", SCOPE],
   pkce: { required: () => true },
   features: {
     registration: { enabled: true },
