@@ -36,8 +36,12 @@ pub(super) static FIELDS: WordList = WordList::new(
     financial freelance frontend head junior lead learning line logistics maintenance management
     marketing medical nursing operations pastry product professional programming project
     registered research sales science security senior services software stack staff support
-    systems technical warehouse web",
+    systems technical warehouse web airline bus delivery forklift hgv lorry office taxi truck",
 );
+
+/// Words of titles that are also people's names.
+pub(super) static ALSO_NAMES: WordList =
+    WordList::new("clerk cloud driver head junior leiter line pfleger pilot sales senior stack");
 
 /// Parts by which a title is known inside a compound or in a script without blanks.
 pub(super) static OCCUPATION_PARTS: WordList = WordList::new(
@@ -50,8 +54,26 @@ pub(super) static OCCUPATION_PARTS: WordList = WordList::new(
 
 /// What a résumé calls itself, above the name.
 pub(super) static DOCUMENT_TITLES: WordList = WordList::new(
-    "cv résumé curriculum curriculum_vitae lebenslauf currículo резюме السيرة_الذاتية 履歴書 職務経歴書
+    "cv europass résumé curriculum curriculum_vitae lebenslauf currículo резюме السيرة_الذاتية 履歴書 職務経歴書
     简历 个人简历 이력서 ประวัติย่อ",
+);
+
+pub(super) static PAGES: WordList = WordList::new("page seite página pagina strona стр страница");
+
+/// What joins "CV" to a name, or a page's number to the last one's.
+pub(super) static CAPTION_LINKS: WordList = WordList::new("of for von de di van sur z из");
+
+/// Labels of the owner's name, at the top of a résumé.
+pub(super) static NAME_LABELS: WordList = WordList::new(
+    "name full_name first_name given_name last_name family_name surname first_name_surname
+    surname_first_name candidate candidate_name applicant author vorname nachname nom prénom nome
+    cognome nombre apellidos naam имя фамилия фио الاسم 氏名 名前 姓名 이름 성명 ชื่อ",
+);
+
+/// Headings with which the main column begins.
+pub(super) static MAIN_SECTIONS: WordList = WordList::new(
+    "summary profile about about_me experience work_experience zusammenfassung berufserfahrung résumé
+    expérience extracto experiencia resumo riepilogo esperienza samenvatting ervaring",
 );
 
 pub(super) static CONTACT_HEADINGS: WordList = WordList::new(
@@ -63,6 +85,7 @@ pub(super) static CONTACT_HEADINGS: WordList = WordList::new(
 /// A line that begins with one of these begins the résumé's content.
 pub(super) static SECTIONS: WordList = WordList::new(
     "summary profile objective about experience employment work career education skills key core
+    top_skills technical_skills professional_summary professional_experience
     projects languages certifications qualifications competencies technologies tools profil
     berufserfahrung erfahrung ausbildung kenntnisse fähigkeiten compétences formation expériences
     experiencia resumo resumen perfil formação habilidades competências competenze esperienza
@@ -104,7 +127,7 @@ pub(super) static PLACES: WordList = WordList::new(
     united_kingdom united_states usa vietnam wales россия украина مصر السعودية الإمارات
     amsterdam bangalore bangkok barcelona berlin boston brussels cairo chicago copenhagen delhi dubai
     dublin hamburg köln lagos lisboa lisbon london los_angeles lyon madrid manchester milan moscow
-    mumbai münchen munich new_york paris porto rome san_francisco são_paulo seattle stockholm sydney
+    mumbai münchen munich new_york nyc paris porto rome san_francisco são_paulo seattle stockholm sydney
     tokyo toronto vienna warsaw wien zürich москва санкт-петербург القاهرة الرياض دبي 東京 東京都 大阪
     北京 上海 深圳 กรุงเทพ",
 );

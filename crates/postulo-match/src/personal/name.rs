@@ -1,137 +1,218 @@
-//! Tells a person's name from a job title or a list of skills.
+//! Finds the owner's name by its label or its place.
 
+use super::block::is_contact_line;
+use super::caption::{labelled, plain, without_captions};
 use super::contact::{is_address, is_email, links};
-use super::lists::{DEGREES, FIELDS, OCCUPATION_PARTS, OCCUPATIONS, PARTICLES};
-use super::{fields, words};
+use super::lists::{MAIN_SECTIONS, NAME_LABELS};
+use super::shape::{
+    before_title, is_shaped_like_one, is_title, leading_name, names_occupation, names_role,
+};
+use super::{MAX_LINE_BYTES, fields, is_heading, words};
 use crate::fold;
-use crate::terms::{STOP_WORDS, is_mark, is_unspaced};
 
-/// A name is not looked for further down, or without contact details beyond the first line.
+/// Below a title, a name is not looked for further down.
 const MAX_LINES: usize = 3;
+/// The lines that a side column may put before the name.
+const MAX_COLUMN_LINES: usize = 60;
 
-/// The name in the lines above the first section, as it is written there.
-pub(super) fn find<'a>(header: &[&'a str], has_contact: bool) -> Option<&'a str> {
-    let first_line = *header.first()?;
-    let first = fields(first_line).next().map(leading_name)?;
-    let is_sure = has_contact || first_line.starts_with("# ");
-    let is_title = if has_contact {
-        names_role(first)
-    } else {
-        names_occupation(first)
-    };
-    if is_shaped_like_one(first, is_sure) && (!is_title || is_in_email(first, header)) {
-        return Some(first);
+pub(super) struct Name<'a> {
+    /// As written. A name may be on two lines, or in two fields of a form.
+    pub(super) parts: Vec<&'a str>,
+    /// Whether more than its shape speaks for it.
+    pub(super) is_sure: bool,
+    /// The town below it, where that is far from the other contact details.
+    pub(super) place: Option<&'a str>,
+}
+
+impl<'a> Name<'a> {
+    fn sure(parts: Vec<&'a str>) -> Self {
+        Self {
+            parts,
+            is_sure: true,
+            place: None,
+        }
     }
-    if !has_contact {
+}
+
+/// The values of labels such as "Name" and "Surname", beside or below them.
+pub(super) fn by_label<'a>(lines: &[&'a str]) -> Option<Name<'a>> {
+    let values = lines.iter().enumerate().filter_map(|(row, line)| {
+        let (label, rest) = labelled(line).unwrap_or_else(|| (plain(line), ""));
+        let below = || fields(lines.get(row + 1)?).next();
+        let value = NAME_LABELS
+            .has(&label)
+            .then(|| fields(rest).next().or_else(below))??;
+        Some(leading_name(value)).filter(|name| is_shaped_like_one(name, true))
+    });
+    let parts: Vec<&str> = values.collect();
+    (!parts.is_empty()).then(|| Name::sure(parts))
+}
+
+/// The name among the lines, of which the first `header` are above the first section.
+pub(super) fn by_place<'a>(
+    lines: &[&'a str],
+    header: usize,
+    has_contact: bool,
+) -> Option<Name<'a>> {
+    // A lone line is all the content there is.
+    if lines.len() < 2 && !has_contact {
         return None;
     }
-    // A title may stand above the name, and the name then stands above the contact details.
-    let has_link = |line: &str| links(line, true).next().is_some();
-    let last_contact = header
+    let top: Vec<&str> = lines[..header]
         .iter()
-        .rposition(|line| has_link(line) || super::reaches_someone(line))?;
-    let lines = header.iter().take(MAX_LINES).enumerate();
-    let mut candidates =
-        lines.flat_map(|(row, line)| fields(line).map(move |field| (row, leading_name(field))));
-    let below_title = candidates.find(|&(row, field)| {
-        is_shaped_like_one(field, false)
-            && !names_occupation(field)
-            && !is_address(field)
-            && (row <= last_contact || is_in_email(field, header))
-    });
-    // Of two titles in a row, the first is a name after all.
-    let is_above_title =
-        last_contact > 1 && names_occupation(header[1]) && is_shaped_like_one(first, false);
-    below_title
-        .map(|(_, field)| field)
-        .or(is_above_title.then_some(first))
-}
-
-/// The field up to what may follow a name: degrees, a title, pronouns or a link.
-fn leading_name(field: &str) -> &str {
-    let field = &field[..links(field, true)
-        .next()
-        .map_or(field.len(), |link| link.start)];
-    let field = field.split(['(', '（', '<']).next().unwrap_or(field);
-    let field = match field.split_once(',') {
-        Some((name, rest)) if words(rest).any(|word| DEGREES.has(&fold(word))) => name,
-        Some((name, rest)) if words(name).count() > 1 && !is_list(rest) => name,
-        _ => field,
+        .map(|line| without_captions(line))
+        .collect();
+    let Some(first_line) = top.first() else {
+        return after_column(lines);
     };
-    field
-        .trim_matches(|c: char| !c.is_alphanumeric() && !is_mark(c) && c != '+' && c != '#')
-        .trim_start_matches(['#', ' '])
-}
-
-fn is_list(rest: &str) -> bool {
-    rest.contains(',') && !names_occupation(rest) && !is_address(rest)
-}
-
-/// When a name is expected, one word, small letters or a number will do.
-fn is_shaped_like_one(text: &str, is_expected: bool) -> bool {
-    let is_allowed = |c: char| {
-        c.is_alphabetic()
-            || is_mark(c)
-            || c.is_whitespace()
-            || ".,-'’\"“”・".contains(c)
-            || (is_expected && (c.is_numeric() || "+#".contains(c)))
-    };
-    if !text.starts_with(char::is_alphabetic)
-        || !text.chars().all(is_allowed)
-        || text.matches(',').count() > usize::from(is_expected)
+    let first = leading_name(fields(first_line).next()?);
+    let is_sure = has_contact || first_line.starts_with("# ") || first_line.len() < lines[0].len();
+    let is_own = |text: &str| is_spelled_out(text, &lines[..header]);
+    let has_label = super::caption::has_personal_label(first_line);
+    if has_label
+        || (is_contact_line(first_line) && !is_shaped_like_one(first, true))
+        || is_address(first) && first.contains(|c: char| c == ',' || c.is_numeric())
     {
-        return false;
+        return after_column(lines).or_else(|| after_contact(&top, is_own));
     }
-    let letters = text.chars().filter(|&c| is_unspaced(c)).count();
-    if letters > 0 {
-        let is_in_two_parts = text.contains([' ', '\u{3000}', '・']);
-        return letters
-            <= if is_in_two_parts {
-                30
-            } else if is_expected {
-                8
-            } else {
-                4
-            };
+
+    let beside_title = before_title(first)
+        .filter(|name| is_shaped_like_one(name, false) && (!is_title(name) || is_own(name)));
+    if let Some(name) = beside_title.filter(|name| is_own(name)) {
+        return Some(Name::sure(vec![name]));
     }
-    let count = text.split_whitespace().count();
-    let is_small = |word: &&str| {
-        word.starts_with(char::is_lowercase)
-            && !word.contains(char::is_uppercase)
-            && !PARTICLES.has(word)
-    };
-    if text.split_whitespace().any(|word| is_small(&word)) {
-        let is_all_small = !text.contains(char::is_uppercase);
-        return is_expected
-            && is_all_small
-            && count <= 3
-            && !words(text).any(|word| STOP_WORDS.has(word));
+    let reads_as_title = is_title(first) && (!has_contact || names_role(first));
+    let is_above_title = top.get(1).is_some_and(|line| is_title(line));
+    if let Some(second) = top.get(1).map(|line| super::bare(line)) {
+        let is_rest = is_shaped_like_one(second, true)
+            && !second.contains(',')
+            && !is_title(second)
+            && !is_address(second);
+        let is_half = !first.contains(char::is_whitespace)
+            && first.starts_with(char::is_uppercase)
+            && !names_role(first)
+            && is_shaped_like_one(first, true);
+        let goes_on =
+            is_sure || header < lines.len() || top.get(2).is_some_and(|line| is_title(line));
+        if is_rest && ((is_half && goes_on) || (is_own(first) && is_own(second))) {
+            return Some(Name::sure(vec![first, second]));
+        }
     }
-    let is_korean = text.starts_with(|c| matches!(c, '가'..='힣'));
-    count <= 6 && (count > 1 || is_expected || is_korean)
+    if is_shaped_like_one(first, is_sure) && (!reads_as_title || is_own(first)) {
+        // "Tram Driver" may be a title after all.
+        let below = (names_occupation(first) && !is_own(first))
+            .then(|| below_title(&top, is_own))
+            .flatten();
+        return Some(Name {
+            parts: vec![below.filter(|name| is_own(name)).unwrap_or(first)],
+            is_sure: is_sure || is_above_title,
+            place: None,
+        });
+    }
+    if let Some(name) = has_contact.then(|| below_title(&top, is_own)).flatten() {
+        return Some(Name::sure(vec![name]));
+    }
+    // Without contact details, "Site Reliability Engineer" is not Mr Reliability.
+    let beside_title =
+        beside_title.filter(|name| is_sure || words(&first[name.len()..]).count() > 1);
+    // Of two titles in a row, the first is a name after all.
+    let is_name = has_contact && is_above_title && is_shaped_like_one(first, false);
+    let name = beside_title.or(is_name.then_some(first))?;
+    Some(Name {
+        parts: vec![name],
+        is_sure: is_sure && is_own(name),
+        place: None,
+    })
 }
 
-pub(super) fn names_occupation(text: &str) -> bool {
-    names_role(text) || words(&fold(text)).any(|word| FIELDS.has(word))
+fn could_be_one(text: &str) -> bool {
+    is_shaped_like_one(text, false) && !is_title(text) && !is_address(text)
 }
 
-fn names_role(text: &str) -> bool {
-    let folded = fold(text);
-    words(&folded).any(|word| OCCUPATIONS.has(word))
-        || OCCUPATION_PARTS
-            .entries()
-            .iter()
-            .any(|part| folded.contains(part.as_str()))
-}
-
-fn is_in_email(name: &str, header: &[&str]) -> bool {
-    let name = fold(name);
-    let mut emails = header
+/// Each field that could be a name, with its row.
+fn candidates<'a>(lines: &[&'a str]) -> impl Iterator<Item = (usize, &'a str)> {
+    let all = lines
         .iter()
-        .flat_map(|line| line.split_whitespace())
-        .filter(|word| is_email(word));
-    emails.any(|email| {
-        let user = fold(email.split('@').next().unwrap_or(email));
-        words(&name).any(|word| word.len() > 2 && user.contains(word))
+        .enumerate()
+        .flat_map(|(row, line)| fields(line).map(move |field| (row, leading_name(field))));
+    all.map(|(row, field)| (row, before_title(field).unwrap_or(field)))
+        .filter(|(_, field)| could_be_one(field))
+}
+
+/// Below a title, the name stands above the contact details.
+fn below_title<'a>(top: &[&'a str], is_own: impl Fn(&str) -> bool) -> Option<&'a str> {
+    let last_contact = top.iter().rposition(|line| is_contact_line(line))?;
+    let title = leading_name(fields(top.first()?).next()?);
+    candidates(&top[..top.len().min(MAX_LINES)])
+        .filter(|(_, field)| field.as_ptr() != title.as_ptr())
+        .find(|&(row, field)| row <= last_contact || is_own(field))
+        .map(|(_, field)| field)
+}
+
+/// Where contact details come first, the name follows them.
+fn after_contact<'a>(top: &[&'a str], is_own: impl Fn(&str) -> bool) -> Option<Name<'a>> {
+    let last_contact = top.iter().rposition(|line| is_contact_line(line))?;
+    let (_, name) =
+        candidates(top).min_by_key(|&(row, field)| (!is_own(field), row <= last_contact))?;
+    Some(Name::sure(vec![name]))
+}
+
+/// After a column of contacts and skills come the name, a headline, a place and the main text.
+fn after_column<'a>(lines: &[&'a str]) -> Option<Name<'a>> {
+    let lines = &lines[..lines.len().min(MAX_COLUMN_LINES)];
+    let main = lines
+        .iter()
+        .position(|line| is_heading(line, &MAIN_SECTIONS))?;
+    let column = &lines[..main];
+    if column.iter().any(|line| line.len() > MAX_LINE_BYTES)
+        || !column.iter().any(|line| is_contact_line(line))
+    {
+        return None;
+    }
+    let name_at = |row: usize| {
+        Some(leading_name(column[row]))
+            .filter(|name| is_shaped_like_one(name, false) && !is_contact_line(column[row]))
+    };
+    let spelled_out = (0..main).rev().find(|&row| {
+        name_at(row).is_some_and(|name| {
+            words(name)
+                .filter(|word| is_spelled_out(word, column))
+                .count()
+                > 1
+        })
+    });
+    let by_place = || {
+        let mut rows = [3, 4, 2]
+            .into_iter()
+            .filter_map(|back| main.checked_sub(back));
+        rows.find(|&row| {
+            name_at(row).is_some_and(|name| could_be_one(name) && !super::opens_section(1, name))
+                && (is_title(column[row + 1]) || (row + 3 == main && is_address(column[main - 1])))
+        })
+    };
+    let row = spelled_out.or_else(by_place)?;
+    let place = column.last().filter(|place| {
+        (3..=4).contains(&(main - row)) && !is_title(place) && words(place).count() <= 6
+    });
+    Some(Name {
+        place: place.copied(),
+        ..Name::sure(vec![name_at(row)?])
+    })
+}
+
+/// Whether an email address or a profile's link has one of its words.
+fn is_spelled_out(name: &str, lines: &[&str]) -> bool {
+    let name = fold(name);
+    let mut addresses = lines
+        .iter()
+        .flat_map(|line| links(line, false).map(|link| &line[link]));
+    addresses.any(|address| {
+        let own = if is_email(address) {
+            address.split_once('@').map(|(user, _)| user)
+        } else {
+            address.split_once("/in/").map(|(_, profile)| profile)
+        };
+        own.map(fold)
+            .is_some_and(|own| words(&name).any(|word| word.len() > 2 && own.contains(word)))
     })
 }

@@ -89,6 +89,110 @@ fn other_names_and_contact_details_give_the_same_scores() {
 }
 
 #[test]
+fn a_name_moves_no_score_in_any_layout() {
+    let advert = "Requirements:\n- Ruby, Swift, Kafka\n- Driver\n- Cook\n- Head";
+    let names = [
+        "Ruby Cook",
+        "Adam Driver",
+        "Ann Head",
+        "RUBY SWIFT",
+        "José da Silva-Ruby",
+    ];
+    let layouts = [
+        "Resume of NAME\nEMAIL\nBODY",
+        "Resume of NAME\nBODY",
+        "CV: NAME\nBODY",
+        "Curriculum Vitae - NAME\nEMAIL\nBODY",
+        "Lebenslauf NAME\nBODY",
+        "NAME's CV\nBODY",
+        "NAME\nBODY",
+        "NAME\nEMAIL\nBODY",
+        "NAME\nBODY\nPage 1 of 2 NAME\nMore work\nLAST, FIRST – Page 2/2",
+        "Page 1 of 2 NAME\nEMAIL\nBODY",
+        "NAME\nEMAIL\nBODY\nA prize went to NAME in 2020.\nUPPER",
+        "Name\tNAME\nEmail\tEMAIL\nBODY",
+        "Name\nNAME\nEmail\nEMAIL\nBODY",
+        "| Field | Value |\n|---|---|\n| **Name** | NAME |\n| Email | EMAIL |\nBODY",
+        "Name: NAME\nBODY\nSigned, NAME",
+        "First name: FIRST\nSurname: LAST\nBODY\nNAME",
+        "---\nlayout: cv\nskills: SQL\nname: \"NAME\"\n---\n# NAME\nBODY\nNAME likes chess.",
+        "---\ntitle: NAME\n---\n# NAME\nBODY",
+        "Contact\nEMAIL\nTop Skills\nApache Kafka\nSQL\nLanguages\nFrench\nNAME\nBackend Developer at Fernwick\nOtley, Yorkshire\nBODY\nPage 1 of 1",
+        "Europass\nCurriculum Vitae\nPERSONAL INFORMATION NAME\nEMAIL\nBODY",
+        "12 Mill Road, Otley\n+44 20 7946 0018\nEMAIL\nNAME\nBODY",
+        "EMAIL | +44 20 7946 0018\nNAME\nBackend Developer\nBODY",
+        "FIRST\nLAST\nEMAIL\nBODY",
+        "FIRST\nLAST\nBackend Developer\nBODY",
+        "NAME Backend Developer\nEMAIL\nBODY",
+        "NAME Backend Developer\nBODY",
+        "NAME Kafka Developer\nEMAIL\nBODY",
+        "Backend Developer\nNAME\nEMAIL\nBODY",
+        "NAME | EMAIL | Kafka | SQL\nBODY",
+    ];
+    let mut faults = Vec::new();
+    for (layout, is_in_email) in layouts
+        .into_iter()
+        .flat_map(|layout| [(layout, false), (layout, true)])
+    {
+        let written = |name: &str| {
+            let (first, last) = name.split_once(' ').unwrap();
+            let user = if is_in_email {
+                name.to_lowercase().replace(' ', ".")
+            } else {
+                "post".into()
+            };
+            layout
+                .replace("BODY", "Experience\nBuilt billing services on Kafka.")
+                .replace("EMAIL", &format!("{user}@example.org"))
+                .replace("FIRST", first)
+                .replace("LAST", last)
+                .replace("UPPER", &name.to_uppercase())
+                .replace("NAME", name)
+        };
+        let scores = |text: &str| rank(&resumes(&[text, "Skills\nRuby"]), advert);
+        let expected = scores(&written("Jane Doe"));
+        for text in names.map(written) {
+            let is_shown = |word| {
+                Requirement::new(word, true)
+                    .evidence(&resume(&text))
+                    .is_some()
+            };
+            if scores(&text) != expected
+                || ["Ruby", "Driver", "Cook", "Head"].into_iter().any(is_shown)
+                || !is_shown("Kafka")
+            {
+                faults.push(text);
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn skills_beside_contact_details_count_and_the_place_does_not() {
+    for line in [
+        "jane@example.org | Berlin | Kafka, Python, Django",
+        "jane@example.org · Kafka · SQL · Berlin, Germany",
+        "Kafka, PostgreSQL, jane@example.org, Berlin",
+        "Phone: +44 20 7946 0018, Berlin, Skills: Kafka",
+        "Skills: Kafka | jane@example.org | Berlin",
+        "Location: Berlin | Kafka, C++",
+    ] {
+        for text in [
+            format!("Jane Doe\n{line}\nExperience"),
+            format!("Jane Doe\nExperience\nTen years.\n{line}"),
+        ] {
+            let is_shown = |word| {
+                Requirement::new(word, true)
+                    .evidence(&resume(&text))
+                    .is_some()
+            };
+            assert!(is_shown("Kafka") && !is_shown("Berlin"), "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn a_name_is_found_by_search_but_is_no_evidence() {
     let texts = [
         "Ruby Swift\nNurse on a ward",
@@ -115,6 +219,24 @@ fn content_at_the_top_is_kept() {
         ("Rust Developer\nme@example.org\nBuilt things.", "Rust"),
         ("Python, Django, PostgreSQL\nBuilt things.", "Python"),
         ("Built Kafka pipelines\nand more.", "Kafka"),
+        ("Bus Driver\nme@example.org\nTen years.", "driver"),
+        ("Tram Driver\nJane Doe\njane@example.org", "driver"),
+        ("Site Reliability Engineer\nTen years.", "reliability"),
+        (
+            "Site Reliability Engineer\nJane Doe\nme@example.org",
+            "reliability",
+        ),
+        ("CV: Rust Developer\nTen years.", "Rust"),
+        ("Jane Doe Rust Developer\njane@example.org", "Rust"),
+        ("Ruby Cook\nrc@example.org\nSkills\nRuby\nSQL", "Ruby"),
+        (
+            "Adam Driver\nad@example.org\nExperience\nDriver at a dairy",
+            "driver",
+        ),
+        (
+            "Ruby Cook\nrc@example.org\nSkills\nCV parser in Ruby",
+            "Ruby",
+        ),
         ("Kubernetes\nTerraform", "Kubernetes"),
         ("Skills: Rust, Go\nMore.", "Rust"),
         ("Infirmière Urgences\nDix ans de nuit.", "urgences"),

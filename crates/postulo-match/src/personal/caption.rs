@@ -1,0 +1,82 @@
+//! What stands around a name without being content: labels, "CV of", page numbers.
+
+use super::lists::{
+    CAPTION_LINKS, CONTACT_HEADINGS, DOCUMENT_TITLES, NAME_LABELS, PAGES, PERSONAL_LABELS,
+};
+use super::{MAX_LABEL_BYTES, span_in, words};
+use crate::fold;
+
+const MAX_CAPTION_WORDS: usize = 4;
+
+/// The folded label and the rest of "Label: rest", or of a table's row.
+pub(super) fn labelled(line: &str) -> Option<(String, &str)> {
+    let line = line.trim_start_matches(['|', ' ']);
+    let start = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
+    let (label, _) = start.split_once([':', '：', '\t', '|'])?;
+    let rest = line[label.len()..].trim_start_matches([':', '：', '\t', '|', '*', ' ']);
+    Some((plain(label), rest))
+}
+
+pub(super) fn has_personal_label(line: &str) -> bool {
+    labelled(line).is_some_and(|(label, _)| PERSONAL_LABELS.has(&label))
+}
+
+/// Folded words with single blanks, and without the "(s)" of forms.
+pub(super) fn plain(text: &str) -> String {
+    let folded = fold(text);
+    let kept: Vec<&str> = words(&folded).filter(|&word| word != "s").collect();
+    kept.join(" ")
+}
+
+/// The line without the captions at its ends. It is empty if the line has nothing else.
+pub(super) fn without_captions(line: &str) -> &str {
+    let all: Vec<&str> = words(line).collect();
+    let folded: Vec<String> = all.iter().map(|word| fold(word)).collect();
+    let (mut from, mut to) = (0, all.len());
+    let lengths = |left: usize| (1..=left.min(MAX_CAPTION_WORDS)).rev();
+    while let Some(length) = lengths(to - from).find(|&length| {
+        let start = &folded[from..from + length];
+        let joined = start.join(" ");
+        is_caption(start)
+            || NAME_LABELS.has(&joined)
+            || CONTACT_HEADINGS.has(&joined)
+            || (from > 0
+                && CAPTION_LINKS.has(&joined)
+                && !all[from].starts_with(char::is_uppercase))
+    }) {
+        from += length;
+    }
+    while let Some(length) = lengths(to - from).find(|&length| {
+        is_caption(&folded[to - length..to]) || (to < all.len() && all[to - length..to] == ["s"])
+    }) {
+        to -= length;
+    }
+    if from == to {
+        return &line[..0];
+    }
+    let start = if from > 0 {
+        span_in(line, all[from]).start
+    } else {
+        0
+    };
+    let end = if to < all.len() {
+        span_in(line, all[to - 1]).end
+    } else {
+        line.len()
+    };
+    &line[start..end]
+}
+
+fn is_caption(folded: &[String]) -> bool {
+    let is_number =
+        |word: &String| word.len() < 3 && word.bytes().all(|byte| byte.is_ascii_digit());
+    match folded {
+        [page, numbers @ ..] if PAGES.has(page) => match numbers {
+            [this] | [this, _] | [this, _, _] if !is_number(this) => false,
+            [last] | [_, last] => is_number(last),
+            [_, of, last] => CAPTION_LINKS.has(of) && is_number(last),
+            _ => false,
+        },
+        _ => DOCUMENT_TITLES.has(&folded.join(" ")),
+    }
+}
