@@ -49,6 +49,8 @@ pub(super) fn chunks(text: &str, pieces: &[Piece]) -> Vec<Chunk> {
                 state.is_cued = role == Role::Credential;
                 state.is_inside = role != Role::Credential;
             }
+            // It is added to its subject later.
+            (Role::Grade, _) => {}
             _ if is_inside && joins => state.is_inside = true,
             (Role::Subject, _) => {
                 chunks.push(Chunk {

@@ -1,5 +1,7 @@
 //! What an advert's headings say about the lines below them.
 
+use super::pieces::{Piece, Role, pieces};
+use super::wording::{THE_EMPLOYER, THE_READER};
 use crate::fold;
 use crate::terms::{STOP_WORDS, is_mark};
 use crate::word_list::WordList;
@@ -15,6 +17,8 @@ pub(super) enum Section {
     Company,
     /// Benefits, terms and how to apply.
     Offer,
+    /// Whatever follows a list of requirements under a heading that is not known.
+    Other,
     /// No heading, or one that is not known.
     Unknown,
 }
@@ -23,6 +27,7 @@ static HEADINGS: [(Section, WordList); 5] = [
     (Section::Optional, WordList::new(
         "nice_to_have nice_to_haves good_to_have preferred desirable desired bonus_points bonus_skills
         bonus_if bonus plus pluses optional extra_credit stand_out even_better great_if advantage
+        ideally preferably optionally idealerweise idéalement idealmente preferiblemente preferencialmente
         wünschenswert von_vorteil pluspunkte atouts souhaité souhaitées appréciées diferenciais
         diferencial desejável desejáveis deseable deseables valorizado valorizamos valorable valoramos se_valorará
         preferenziali pré mile_widziane плюсом преимуществом желательно приветствуется يفضل مفضلة
@@ -69,6 +74,12 @@ static TRIMMINGS: WordList = WordList::new(
     "key main core basic minimum technical tech additional general professional job work points
     would_be будет мы essential required skills experience qualifications requirements benefits
     responsibilities スキル 条件 要件 経験 项 岗位",
+);
+
+/// Words by which a line leads to more items of the same list.
+static LEAD_INS: WordList = WordList::new(
+    "following these least also addition additionally including folgenden außerdem suivants suivantes
+    siguientes seguintes",
 );
 
 /// Labels of single facts about the post.
@@ -123,6 +134,42 @@ pub(super) fn section(heading: &str, is_marked: bool) -> Option<Section> {
                 .split(' ')
                 .all(|word| is_known(word) || slack > 0 || is_key_word(word)));
     (is_marked || is_whole).then_some(section)
+}
+
+/// Whether an unknown heading goes on asking, as "Familiarity with one of these" does.
+pub(super) fn asks(heading: &str) -> bool {
+    let is_cue = |piece: &Piece| matches!(piece.role, Role::Cue | Role::Must | Role::Credential);
+    !has_word(heading, &THE_EMPLOYER)
+        && (pieces(heading).iter().any(is_cue) || has_word(heading, &LEAD_INS))
+}
+
+/// Whether it could name a group of skills, as "Backend" does.
+pub(super) fn is_topic(heading: &str) -> bool {
+    let pieces = pieces(heading);
+    pieces.len() <= 4
+        && pieces.iter().all(|piece| piece.role != Role::Stop)
+        && !heading.ends_with('?')
+}
+
+/// Whether a label opens like a sentence and asks for nothing, as "In return" does.
+pub(super) fn turns_away(label: &str) -> bool {
+    let pieces = pieces(label);
+    pieces.len() <= 4
+        && pieces.first().is_some_and(|piece| piece.role == Role::Stop)
+        && !asks(label)
+        && !has_word(label, &THE_READER)
+}
+
+/// Whether a line without marks is a heading by its words: "Our promise", "Why join us?".
+pub(super) fn is_phrased_as_heading(line: &str) -> bool {
+    line.starts_with(|c: char| c.is_uppercase() || c == '¿')
+        && !line.ends_with('.')
+        && ((line.ends_with('?') && !asks(line) && !has_word(line, &THE_READER))
+            || (turns_away(line) && has_word(line, &THE_EMPLOYER)))
+}
+
+fn has_word(text: &str, list: &WordList) -> bool {
+    plain(text).split(' ').any(|word| list.has(word))
 }
 
 fn is_key_word(word: &str) -> bool {

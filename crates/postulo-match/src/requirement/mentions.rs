@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use super::chunks::{Chunk, chunks};
+use super::graded::{Graded, graded, with_grades};
 use super::headings::Section;
 use super::outline::Sentence;
 use super::pieces::{Piece, Role, pieces};
-use super::wording::{COLLEAGUES, GERMAN, THE_OFFER, THE_READER, TOO_WIDE};
+use super::scope::apply_denials;
+use super::wording::{COLLEAGUES, GERMAN, THE_EMPLOYER, THE_OFFER, THE_READER, TOO_WIDE};
 use crate::fold;
 use crate::terms::is_unspaced;
 
 const MAX_WORDS: usize = 4;
 const MAX_CHARS: usize = 60;
+/// Callers pass a requirement back as an argument, which has this limit.
+const MAX_MENTION_CHARS: usize = 150;
 const MAX_ALTERNATIVES: usize = 6;
 
 pub(super) struct Mention {
@@ -39,7 +43,14 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
     if (is_blurb && !has(&THE_READER)) || THE_OFFER.longest_in(&folded).is_some() {
         return Vec::new();
     }
-    let pieces = pieces(text);
+    let mut pieces = pieces(text);
+    apply_denials(text, &mut pieces);
+    // Under a heading that is not known, only a sentence that plainly asks is read.
+    let is_aside = sentence.section == Section::Other;
+    if is_aside && (has(&THE_EMPLOYER) || !pieces.iter().any(|piece| piece.role == Role::Cue)) {
+        return Vec::new();
+    }
+    let grades = graded(text, &pieces);
     let capitals_tell = !has(&GERMAN);
     let mut chunks = chunks(text, &pieces);
     if capitals_tell {
@@ -71,6 +82,7 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
                 .all(|piece| matches!(piece.role, Role::Subject | Role::Comma));
         let is_wanted = |chunk: &Chunk| match sentence.section {
             _ if is_category(chunk) => false,
+            _ if is_aside => is_cued && (is_name(chunk) || has(&THE_READER)),
             _ if is_cued => true,
             _ if names_colleagues(text, chunk) => false,
             _ if is_listed => {
@@ -87,19 +99,35 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
             }
         };
         for choice in choices(list) {
-            let mut kept = choice
+            let kept: Vec<&Chunk> = choice
                 .iter()
-                .filter(|chunk| is_usable(text, chunk) && is_wanted(chunk));
-            let Some(first) = kept.next() else { continue };
-            let last = kept.next_back().unwrap_or(first);
+                .filter(|chunk| is_usable(text, chunk) && is_wanted(chunk))
+                .collect();
+            let (Some(first), Some(last)) = (kept.first(), kept.last()) else {
+                continue;
+            };
+            let end = end_of_choice(&pieces, first, last);
+            let mut written = with_grades(text, first.span.start..end, &grades);
+            if written.chars().count() > MAX_MENTION_CHARS {
+                written = shortened(text, &kept, &grades);
+            }
             mentions.push(Mention {
-                text: text[first.span.start..end_of_choice(&pieces, first, last)].to_owned(),
+                text: written,
                 is_optional: first.is_optional,
                 is_cued,
                 is_name: is_name(first),
             });
         }
     }
+    let alone = grades
+        .iter()
+        .filter(|grade| grade.subjects.is_empty() && is_listed);
+    mentions.extend(alone.map(|grade| Mention {
+        text: text[grade.span.clone()].to_owned(),
+        is_optional: grade.is_optional,
+        is_cued: false,
+        is_name: true,
+    }));
     // Every item in a list of requirements asks for something.
     if mentions.is_empty() && is_listed && sentence.is_item {
         let longest = chunks
@@ -108,13 +136,31 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
             .filter(|chunk| is_usable(text, chunk))
             .max_by_key(|chunk| chunk.words);
         mentions.extend(longest.map(|chunk| Mention {
-            text: text[chunk.span.clone()].to_owned(),
+            text: with_grades(text, chunk.span.clone(), &grades),
             is_optional: chunk.is_optional,
             is_cued: false,
             is_name: false,
         }));
     }
+    mentions.retain(|mention| (1..=MAX_MENTION_CHARS).contains(&mention.text.chars().count()));
     mentions
+}
+
+/// A long choice without the wording between its items, and with as many of them as fit.
+fn shortened(text: &str, choice: &[&Chunk], grades: &[Graded]) -> String {
+    let mut joined = String::new();
+    for chunk in choice {
+        let item = with_grades(text, chunk.span.clone(), grades);
+        let longer = if joined.is_empty() {
+            item
+        } else {
+            format!("{joined} or {item}")
+        };
+        if longer.chars().count() <= MAX_MENTION_CHARS {
+            joined = longer;
+        }
+    }
+    joined
 }
 
 /// Takes in the "or similar" of "physics, maths or similar", which alone makes it a choice.

@@ -1,17 +1,23 @@
 //! What an advert asks for, and whether a résumé shows it.
 
 mod chunks;
+mod grade;
+mod graded;
 mod headings;
 mod mentions;
 mod outline;
 mod phrase;
 mod pieces;
+mod scope;
 mod select;
 mod wording;
+
+use std::ops::Range;
 
 use crate::Document;
 use crate::quote::quote;
 use crate::terms::{Key, Kind, scan};
+use grade::Grade;
 use phrase::Phrase;
 pub(crate) use phrase::{Wanted, enough_of};
 use pieces::{Role, pieces};
@@ -35,7 +41,7 @@ impl Requirement {
     /// Reads a word, a phrase or a sentence.
     ///
     /// "X or Y" and "X/Y" are met by either, "X and Y" by both. Wording such as "five years of
-    /// experience with" is not looked for.
+    /// experience with" is not looked for. A grade, such as "C1" or "Class A", is.
     pub fn new(text: &str, required: bool) -> Self {
         let read = &text[..text.floor_char_boundary(MAX_BYTES)];
         // "Experience" or "Teams" alone is all wording, and is then taken as it stands.
@@ -64,8 +70,10 @@ impl Requirement {
 
     /// A quick estimate for ranking: whether the terms are held, wherever they stand.
     pub(crate) fn is_covered(&self, holds: impl Fn(Key) -> bool) -> bool {
-        let is_held =
-            |phrase: &Phrase| phrase.is_held(|_, term| !term.is_ranked || holds(term.key));
+        // The index has no grades, so one that stands alone is not taken as held.
+        let is_held = |phrase: &Phrase| {
+            !phrase.terms.is_empty() && phrase.is_held(|_, term| !term.is_ranked || holds(term.key))
+        };
         !self.parts.is_empty() && self.parts.iter().all(|part| part.iter().any(is_held))
     }
 
@@ -96,6 +104,8 @@ struct Item {
     phrase: Phrase,
     /// The same with hyphenated words closed up, as "frontend" for "front-end".
     closed_up: Phrase,
+    /// Of its pieces.
+    places: Range<usize>,
 }
 
 fn items(text: &str, literally: bool) -> Vec<Item> {
@@ -103,7 +113,9 @@ fn items(text: &str, literally: bool) -> Vec<Item> {
     let mut link = Some(Role::And);
     let mut previous = Role::Break;
     let mut is_aside = false;
-    for piece in pieces(text) {
+    let pieces = pieces(text);
+    let mut grades = Vec::new();
+    for (place, piece) in pieces.iter().enumerate() {
         let written = &text[piece.span.clone()];
         let is_number = previous == Role::Subject
             && written.len() > 3
@@ -113,6 +125,18 @@ fn items(text: &str, literally: bool) -> Vec<Item> {
             Role::Ideally if !items.is_empty() => is_aside = true,
             Role::Close => is_aside = false,
             _ if is_aside => {}
+            Role::Grade => {
+                let Some(grade) = Grade::of(text, piece) else {
+                    continue;
+                };
+                let scope = scope::of_grade(text, &pieces, place, grade.is_of_a_language());
+                // "Class A licence" has no subject but its grade.
+                if scope == (place..place + 1) {
+                    let link = link.replace(Role::And).unwrap_or(Role::And);
+                    items.push(Item::new(link, place));
+                }
+                grades.push((grade, scope));
+            }
             Role::Or => {
                 // "Physics, maths or similar" is a choice, though no item follows.
                 if let Some(last) = items.last_mut().filter(|last| last.link == Role::Comma) {
@@ -132,25 +156,39 @@ fn items(text: &str, literally: bool) -> Vec<Item> {
                 || (role, previous) == (Role::Verb, Role::Subject) =>
             {
                 if let Some(link) = link.take() {
-                    items.push(Item {
-                        link,
-                        phrase: Phrase::default(),
-                        closed_up: Phrase::default(),
-                    });
+                    items.push(Item::new(link, place));
                 }
                 if let Some(item) = items.last_mut() {
                     item.add(written);
+                    item.places.end = place + 1;
                 }
             }
             _ => {}
         }
         previous = piece.role;
     }
-    items.retain(|item| !item.phrase.terms.is_empty());
+    for (grade, scope) in grades {
+        let is_covered =
+            |item: &&mut Item| item.places.start < scope.end && scope.start < item.places.end;
+        for item in items.iter_mut().filter(is_covered) {
+            item.phrase.grade = Some(grade.clone());
+            item.closed_up.grade = Some(grade.clone());
+        }
+    }
+    items.retain(|item| !item.phrase.terms.is_empty() || item.phrase.grade.is_some());
     items
 }
 
 impl Item {
+    fn new(link: Role, place: usize) -> Self {
+        Self {
+            link,
+            phrase: Phrase::default(),
+            closed_up: Phrase::default(),
+            places: place..place + 1,
+        }
+    }
+
     fn add(&mut self, word: &str) {
         let is_hyphenated = word.matches('-').count() == 1;
         let (mut parts, mut joined) = (Vec::new(), None);

@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use super::grade::Grade;
 use crate::Document;
 use crate::terms::{Key, Kind, Token, is_unspaced, stands_for};
+
+/// How many mentions of a subject are read for its grade. It bounds the work.
+const MAX_TRIES: usize = 200;
 
 /// A term to look for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +42,7 @@ pub(crate) fn enough_of(terms: usize) -> usize {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Phrase {
     pub(super) terms: Vec<Wanted>,
+    pub(super) grade: Option<Grade>,
 }
 
 impl Phrase {
@@ -63,6 +68,16 @@ impl Phrase {
 
     /// Where the document first has the phrase, in any order and with a few words between.
     pub(super) fn find(&self, document: &Document) -> Option<Range<usize>> {
+        let text = document.text();
+        if let (Some(grade), []) = (&self.grade, &*self.terms) {
+            let mut found = None;
+            document.scan_content(|token| {
+                if found.is_none() {
+                    found = grade.met_at(text, token.span);
+                }
+            });
+            return found;
+        }
         let is_anywhere = |_, wanted: &Wanted| {
             document.has_unranked(wanted.key)
                 || (0..document.keys().len())
@@ -78,7 +93,7 @@ impl Phrase {
         let reach = 2 * self.terms.len() + if is_pairs { 4 } else { 0 };
         // For each term, after how many words it was last seen, and where.
         let mut seen: Vec<Option<(usize, usize)>> = vec![None; self.terms.len()];
-        let (mut words, mut found) = (0, None);
+        let (mut words, mut tries, mut found) = (0, 0, None);
         document.scan_content(|token| {
             if found.is_some() {
                 return;
@@ -96,7 +111,12 @@ impl Phrase {
                     .filter_map(near)
                     .map(|(_, start)| start)
                     .min();
-                found = start.map(|start| start..token.span.end);
+                found = start.map(|start| start..token.span.end).filter(|span| {
+                    tries += 1;
+                    self.grade
+                        .as_ref()
+                        .is_none_or(|grade| tries <= MAX_TRIES && grade.is_given_to(text, span))
+                });
             }
         });
         found

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::wording::{CUE_ENDINGS, WORDING};
+use super::grade::Grade;
+use super::wording::{CUE_ENDINGS, JOINERS, WORDING};
 use crate::fold;
 use crate::terms::{STOP_WORDS, Script, is_mark, is_unspaced, symbols, word_end};
 
@@ -24,6 +25,8 @@ pub(super) enum Role {
     Cue,
     /// A cue that belongs to the name before it: "driving licence".
     Credential,
+    /// Says how well or of what kind: "C1", "Class A".
+    Grade,
     /// Leads to names: "such as".
     Example,
     /// Makes what follows optional.
@@ -86,6 +89,18 @@ pub(super) fn pieces(text: &str) -> Vec<Piece> {
             },
         };
         at = span.end;
+        if role == Role::Credential && leads_to_a_name(&text[at..]) {
+            // It is both the cue and the first word of what is asked for.
+            pieces.push(Piece {
+                role: Role::Cue,
+                span: span.start..span.start,
+            });
+            pieces.push(Piece {
+                role: Role::Subject,
+                span,
+            });
+            continue;
+        }
         match pieces.last_mut() {
             Some(last)
                 if (last.role, role) == (Role::Subject, Role::Subject)
@@ -97,6 +112,15 @@ pub(super) fn pieces(text: &str) -> Vec<Piece> {
         }
     }
     pieces
+}
+
+/// As the rest of "Diplôme d’État" does.
+fn leads_to_a_name(after: &str) -> bool {
+    let mut words = after.trim_start_matches(' ').splitn(2, [' ', '\'', '’']);
+    words.next().is_some_and(|word| JOINERS.has(word))
+        && words
+            .next()
+            .is_some_and(|name| name.starts_with(char::is_uppercase) || name.starts_with("état"))
 }
 
 fn punctuation(c: char, after: &str) -> Option<Role> {
@@ -149,6 +173,9 @@ fn compound_end(text: &str, start: usize, script: Script) -> usize {
 }
 
 fn spaced(text: &str, start: usize, script: Script) -> (Role, Range<usize>) {
+    if let Some((_, end)) = Grade::read(text, start..word_end(text, start, script)) {
+        return (Role::Grade, start..end);
+    }
     let end = compound_end(text, start, script);
     if let Some((_, span)) = symbols::read(text, start..word_end(text, start, script)) {
         return (Role::Subject, span.start..end);

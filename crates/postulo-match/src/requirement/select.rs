@@ -82,7 +82,9 @@ pub fn requirements(advert: &str) -> Vec<Requirement> {
 fn identity(text: &str) -> Vec<Key> {
     let mut keys = Vec::new();
     scan(text, |token| {
-        if matches!(token.kind, Kind::Word | Kind::Number) {
+        // The letter of "Class A" tells it from "Class B".
+        let is_letter = matches!(text[token.span.clone()].as_bytes(), [b'A'..=b'Z']);
+        if is_letter || matches!(token.kind, Kind::Word | Kind::Number) {
             keys.push(token.key());
         }
     });

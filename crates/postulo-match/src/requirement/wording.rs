@@ -21,7 +21,7 @@ pub(super) static WORDING: [(Role, WordList); 11] = [
         holds possess want love enjoy enjoys day daily things way ways part world real real-world
         commercial industry effective effectively especially particularly primarily mainly
         you're you'll you've we're we'll we've it's don't etc i.e e.g valid current currently
-        clear concise daily less more ab intermédio intermediate a1 a2 b1 b2 c1 c2 goût
+        clear concise daily less more ab intermédio intermediate cefr cecrl goût titulaire
         successful successfully closely independently quickly clearly confident code major clean well-tested state senior junior lot lots
         player motivated self-motivated self-starter detail-oriented results-driven curious proactive
         friendly enthusiastic reliable dynamic talented mindset attitude approach sense complex
@@ -59,7 +59,7 @@ pub(super) static WORDING: [(Role, WordList); 11] = [
         verständnis fließend fließende fließendes verhandlungssicher verhandlungssichere vertraut
         beherrschst beherrschen studium ausbildung abschluss
         expérience expériences connaissance connaissances maîtrise maîtrisez compétences courant
-        pratique diplôme
+        pratique
         experiência conhecimento conhecimentos domínio vivência fluente fluência familiaridade
         formação graduação conocimiento conocimientos manejo fluido titulación
         esperienza conoscenza conoscenze laurea ervaring kennis doświadczenie znajomość
@@ -68,7 +68,7 @@ pub(super) static WORDING: [(Role, WordList); 11] = [
         経験 実務経験 開発経験 使用経験 運用経験 知識 スキル 理解 熟悉 精通 掌握 熟练 了解 经验 开发经验 經驗 知识
         ประสบการณ์ ความรู้ ทักษะ 경험 경력 지식",
     )),
-    (Role::Credential, WordList::new("degree diploma certification certifications certificate qualification licence license")),
+    (Role::Credential, WordList::new("degree diploma certification certifications certificate qualification licence license diplôme certificat")),
     (Role::Example, WordList::new(
         "such_as like including includes include e.g eg for_example using use uses stack tech_stack
         z.b z.b. beispielsweise insbesondere tels_que telles_que notamment например مثل など",
@@ -92,7 +92,7 @@ pub(super) static WORDING: [(Role, WordList); 11] = [
     (Role::Must, WordList::new(
         "required require requires essential mandatory must must-have necessary need needs needed
         erforderlich zwingend voraussetzung vorausgesetzt requis requise exigé exigée indispensable
-        obligatoire obrigatório necessário imprescindible requerido richiesta vereist обязательно
+        obligatoire nécessaire besoin nötig notwendig requiere necesario necesaria necessária obrigatório necessário imprescindible requerido richiesta vereist обязательно
         требуется يجب يشترط مطلوب 必須 必须 必备 필수",
     )),
     (Role::Or, WordList::new("or and/or oder bzw ou oppure lub или либо أو または 又は もしくは あるいは 或 或者 หรือ 또는")),
@@ -107,6 +107,32 @@ pub(super) static WORDING: [(Role, WordList); 11] = [
 
 /// Words that join the parts of one name, as in "gestion de projet".
 pub(super) static JOINERS: WordList = WordList::new("de d da do del des du di");
+
+/// Words that lead to something else than the subject before them.
+pub(super) static WITH: WordList = WordList::new("with mit avec con com met");
+
+pub(super) static DENIALS: WordList = WordList::new(
+    "no not don't doesn't isn't aren't won't kein keine keinerlei nicht aucun aucune pas não nenhuma
+    ninguna nessuna geen не",
+);
+
+/// After one of these, a denial denies no need: "no less than", "not only".
+pub(super) static NOT_DENIED: WordList = WordList::new(
+    "less fewer more later only just limited afraid stranger matter nur seulement menos mínimo só apenas менее только",
+);
+
+pub(super) static BEFORE_A_DENIAL: WordList =
+    WordList::new("is are has have with absolutely sind ist hast haben brauchst");
+
+pub(super) static CONTRASTS: WordList = WordList::new(
+    "but however though although just only provided if aber jedoch sondern mais pero mas maar но",
+);
+
+/// Words by which the employer speaks of itself.
+pub(super) static THE_EMPLOYER: WordList = WordList::new(
+    "we our us we'll we're wir uns unser unsere nous notre nos nuestro nuestra nosso nossa noi nostro
+    wij ons onze мы наши",
+);
 
 /// Endings that make a German compound a cue, as in "Englischkenntnisse".
 pub(super) const CUE_ENDINGS: [&str; 3] = ["kenntnissen", "kenntnisse", "erfahrung"];
@@ -125,7 +151,7 @@ pub(super) static THE_READER: WordList = WordList::new(
 /// Words by which a sentence is about the offer or the application.
 pub(super) static THE_OFFER: WordList = WordList::new(
     "we_offer we_provide salary paid_leave paid_time_off vacation pension_scheme pension_plan 401k
-    days_holiday your_cv please you'll_get perks equal_opportunity regardless_of cover_letter apply_now to_apply your_application
+    days_holiday your_cv please you'll_get perks equal_opportunity all_backgrounds regardless_of cover_letter apply_now to_apply your_application
     wir_bieten gehalt urlaub urlaubstage bewerbung nous_offrons salaire rémunération candidature
     oferecemos ofrecemos salário предлагаем зарплата الراتب 年収 月給 薪资",
 );

@@ -20,6 +20,7 @@ fn usual_name(word: &str) -> Option<&'static str> {
         "nodejs" => "node",
         "reactjs" => "react",
         "vuejs" => "vue",
+        "diplomee" => "diplom",
         "bsc" | "beng" => "bachelor",
         "msc" | "meng" => "master",
         _ => return None,
@@ -62,12 +63,29 @@ fn latin(word: &mut String) {
         cut(word, "s", 3);
     }
     cut(word, "ment", 6);
+    if restore_short_verb(word) {
+        return;
+    }
     let shortened = cut(word, "ing", 4) || cut(word, "ed", 4) || cut(word, "e", 4);
     if shortened
         && matches!(word.as_bytes(), [.., a, b @ (b'g' | b'm' | b'n' | b'p' | b't')] if a == b)
     {
         word.pop();
     }
+}
+
+/// "Tuning" and "tuned" become "tune", as three letters alone would often be another word.
+fn restore_short_verb(word: &mut String) -> bool {
+    let is_vowel = |letter: &u8| b"aeiouy".contains(letter);
+    let is_one = matches!(
+        word.as_bytes(),
+        [first, vowel, last, b'i', b'n', b'g'] | [first, vowel, last, b'e', b'd']
+            if !is_vowel(first) && is_vowel(vowel) && b"bcdgklmnprstvz".contains(last)
+    );
+    if is_one {
+        word.replace_range(3.., "e");
+    }
+    is_one
 }
 
 fn cyrillic(word: &mut String) {

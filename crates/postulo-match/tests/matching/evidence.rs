@@ -82,6 +82,7 @@ fn spelling_and_layout_do_not_matter() {
         ("機械学習の実務経験3年以上", "機械学\n習モデルを構築"),
         ("项目管理", "负责项目管理和预算"),
         ("บัญชี", "ทำงานด้านบัญชีและภาษี"),
+        ("query tuning", "Tuned slow queries"),
         ("R&D", "Led R&D"),
         ("CI/CD", "Set up CI/CD"),
         ("Teams", "Microsoft Teams"),
@@ -146,4 +147,67 @@ fn a_link_does_not_make_a_line_of_skills_a_contact_detail() {
             .evidence(&resume)
             .is_some()
     );
+}
+
+#[test]
+fn a_grade_is_met_only_by_that_grade_of_that_subject() {
+    for (requirement, meeting, failing) in [
+        (
+            "German C1",
+            "German C1¦German (C2)¦English B1, German: C1¦C1 German¦| German | C1 |¦German\nC1¦German (native)¦Fluent in English and German¦German and English (C1)¦English A2 German C1",
+            "German A1¦German¦English C1, German A1¦German A1, English C1¦German A1 English C1¦English C1\nGerman B2¦German, C1 English¦Basic German and fluent English¦Fluent English and German (A2)¦English C1 and German",
+        ),
+        ("German (B2/C1)", "German B2", "German B1"),
+        (
+            "Excel and German C1",
+            "Excel\nGerman C1",
+            "Excel\nGerman A2",
+        ),
+        (
+            "Class A",
+            "Class A licence¦CDL-A",
+            "Class B licence¦Taught a class a week",
+        ),
+        ("Class A CDL", "CDL, Class A¦CDL A", "Class B CDL"),
+        ("class a cdl", "Class A CDL", "Class B CDL"),
+        ("Class A or B", "Class B", "Class C"),
+        (
+            "Level 3",
+            "NVQ Level 3¦Level III",
+            "Level 1¦Level 1, 3 years",
+        ),
+        ("Level 3 or above", "Level 4", "Level 2"),
+        (
+            "Level 3 Diploma in Childcare",
+            "Childcare, Level 3",
+            "Level 1 Diploma in Childcare\nLevel 3 Food Hygiene",
+        ),
+        (
+            "Category C+E",
+            "Categories B, C and CE¦HGV C+E",
+            "Category B¦Category C",
+        ),
+        ("Category B and C", "Category B, C", "Category B"),
+        (
+            "Driving licence (category B)",
+            "Driving licence: B",
+            "Driving licence, category A",
+        ),
+        ("Permis B", "Permis de conduire B", "Permis A"),
+        (
+            "Diplôme d’État d’infirmier",
+            "Infirmière diplômée d'État",
+            "Infirmier d'un hôpital d'État",
+        ),
+    ] {
+        for (texts, expected) in [(meeting, true), (failing, false)] {
+            for text in texts.split('¦') {
+                assert_eq!(
+                    is_met(requirement, text),
+                    expected,
+                    "{requirement} in {text:?}"
+                );
+            }
+        }
+    }
 }

@@ -126,3 +126,115 @@ fn beside_a_list_names_in_passing_are_not_asked_for() {
         Requirements\n- Bluetooth Low Energy\n- Clear written English";
     assert_eq!(listed(advert), "Bluetooth Low Energy | English");
 }
+
+#[test]
+fn a_grade_stays_with_its_subject() {
+    for item in [
+        "German C1",
+        "French (B2 or higher)",
+        "C1 level in Dutch",
+        "Class A CDL",
+        "Category C+E licence",
+        "Level 3 Diploma in Childcare",
+        "Driving licence (category B)",
+        "Deutschkenntnisse (mindestens C1)",
+        "Permis B",
+        "Diplôme d’État d’infirmier",
+    ] {
+        assert_eq!(listed(&format!("Requirements\n- {item}")), item);
+    }
+    assert_eq!(
+        listed(
+            "Requirements\n- Excel and German C1\n- Class B licence\n- Class D licence is a plus"
+        ),
+        "Excel | German C1 | Class B licence | Class D licence?"
+    );
+}
+
+#[test]
+fn an_unknown_heading_ends_the_list() {
+    for heading in [
+        "In return:",
+        "Pourquoi nous rejoindre ?",
+        "Se ofrece:",
+        "Our Commitment",
+        "OUR COMMITMENT",
+        "Goodies",
+        "## Goodies",
+        "In return: Gym, Pilates",
+        "You will be shown the ropes on site.\nIn return:",
+    ] {
+        for gap in ["\n", "\n\n"] {
+            let advert = format!(
+                "Requirements:\n- Rust{gap}{heading}\n- Annual bonus\n- Free Pilates\nPeople of every faith are welcome.\nNice to have:\n- Kafka"
+            );
+            let advert = if heading == "Goodies" {
+                advert.replace(':', "")
+            } else {
+                advert
+            };
+            assert_eq!(listed(&advert), "Rust | Kafka?", "{advert:?}");
+        }
+    }
+}
+
+#[test]
+fn a_subheading_or_an_item_in_capitals_does_not() {
+    for (advert, expected) in [
+        (
+            "## Requirements\n- Rust\n### Databases\n- Redis\n**Cloud**\n- AWS",
+            "Rust | Redis | AWS",
+        ),
+        (
+            "Requirements:\n- Rust\nAnd also the following:\n- React",
+            "Rust | React",
+        ),
+        ("Requirements:\n- Rust\nIdeally:\n- Kafka", "Rust | Kafka?"),
+        ("Requirements:\n- AWS\nSQL\n- Git", "AWS | SQL | Git"),
+        (
+            "REQUIREMENTS\nSQL\nMICROSOFT EXCEL\n**Git**\nPython",
+            "SQL | MICROSOFT EXCEL | Git | Python",
+        ),
+    ] {
+        assert_eq!(listed(advert), expected);
+    }
+}
+
+#[test]
+fn what_is_not_needed_is_not_asked_for() {
+    for (item, expected) in [
+        ("No Java experience required", ""),
+        ("No prior experience with Java", ""),
+        ("You don't need to know Java", ""),
+        ("Keine Java-Kenntnisse erforderlich", ""),
+        ("Aucune expérience en Java requise", ""),
+        ("No se requiere experiencia en Java", ""),
+        (
+            "No Perl, Go or Lua experience needed, but SQL is essential",
+            "SQL",
+        ),
+        ("No degree needed, Python essential", "Python"),
+        ("Kafka (no Flink experience necessary)", "Kafka"),
+        ("Java isn't required", "Java?"),
+        ("No less than 3 years of Rust experience", "Rust"),
+        ("Experiência no Excel", "Excel"),
+    ] {
+        assert_eq!(
+            listed(&format!("Requirements\n- {item}")),
+            expected,
+            "{item}"
+        );
+    }
+}
+
+#[test]
+fn a_long_choice_is_cut_to_what_a_caller_may_pass_back() {
+    let items = ["Amber", "Birch", "Cedar", "Maple", "Rowan"]
+        .map(|name| format!("{name} Warehouse Forecasting Workbench"));
+    let found = requirements(&format!(
+        "Requirements\n- Experience with {}",
+        items.join(" or ")
+    ));
+    assert_eq!(found.len(), 1);
+    assert_eq!(found[0].text, items[..3].join(" or "));
+}
