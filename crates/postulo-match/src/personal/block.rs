@@ -37,13 +37,15 @@ pub(super) fn contact_block<'a>(lines: &[&'a str], found: &mut Vec<&'a str>) {
 /// Adds the fields that have a personal label or pass the test. Among skills, only addresses do.
 pub(super) fn details_in<'a>(line: &'a str, found: &mut Vec<&'a str>, test: impl Fn(&str) -> bool) {
     let (line, content) = line.split_at(start_of_content(line));
-    let has_skills = lists_skills(line);
+    // Beside a list of skills in one field, another field is not part of it.
+    let is_list = |field: &str| field.contains(',') && lists_skills(field);
+    let is_one_list = !fields(line).any(is_list) && lists_skills(line);
     let mut is_value = has_personal_label(line) && fields(line).next().is_some_and(is_label);
     for field in fields(line) {
         if is_value && !is_label(field) {
             is_value = false;
             found.push(field);
-        } else if has_skills
+        } else if (is_one_list || is_list(field))
             && (has_tool(field) || !(is_address(field) || has_personal_label(field)))
         {
             found.extend(
@@ -74,6 +76,9 @@ pub(super) fn is_contact_line(line: &str) -> bool {
 pub(super) fn is_detail(field: &str) -> bool {
     let rest = without_links(field);
     let others: Vec<&str> = own_words(&rest).collect();
+    if others.is_empty() {
+        return true;
+    }
     let is_small = |word: &&&str| word.chars().count() > 3 && word.starts_with(char::is_lowercase);
     let is_prose = others.iter().filter(is_small).count() > 1
         || others.len() > 6
@@ -95,6 +100,9 @@ fn start_of_content(line: &str) -> usize {
 /// No list tells a town from a tool, but a tool's spelling or the number of items does.
 fn lists_skills(line: &str) -> bool {
     let line = without_links(line);
+    if own_words(&line).next().is_none() {
+        return false;
+    }
     let unknown = fields(&line).filter(|field| {
         !has_personal_label(field) && !is_address(field) && !names_occupation(field)
     });

@@ -12,6 +12,11 @@ const MAX_CAPTION_WORDS: usize = 4;
 pub(super) fn labelled(line: &str) -> Option<(String, &str)> {
     let line = line.trim_start_matches(['|', ' ']);
     let start = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
+    // This runs for every line, and few have any of these bytes.
+    let may_part = |byte| matches!(byte, b':' | b'\t' | b'|' | 0xef);
+    if !start.bytes().any(may_part) {
+        return None;
+    }
     let (label, _) = start.split_once([':', '：', '\t', '|'])?;
     let rest = line[label.len()..].trim_start_matches([':', '：', '\t', '|', '*', ' ']);
     Some((plain(label), rest))

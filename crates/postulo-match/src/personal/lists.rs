@@ -127,7 +127,7 @@ pub(super) static PLACES: WordList = WordList::new(
     united_kingdom united_states usa vietnam wales россия украина مصر السعودية الإمارات
     amsterdam bangalore bangkok barcelona berlin boston brussels cairo chicago copenhagen delhi dubai
     dublin hamburg köln lagos lisboa lisbon london los_angeles lyon madrid manchester milan moscow
-    mumbai münchen munich new_york nyc paris porto rome san_francisco são_paulo seattle stockholm sydney
+    mumbai münchen munich new_york nyc nsw qld paris porto rome san_francisco são_paulo seattle stockholm sydney
     tokyo toronto vienna warsaw wien zürich москва санкт-петербург القاهرة الرياض دبي 東京 東京都 大阪
     北京 上海 深圳 กรุงเทพ",
 );

@@ -73,13 +73,16 @@ fn contacts(text: &str) -> Vec<&str> {
         contact_block(&[line], &mut found);
     }
     contact_block(header, &mut found);
+    let mut block_end = header.len();
     for (row, &line) in lines.iter().enumerate() {
         found.extend(links(line, false).map(|link| &line[link]));
         if line.len() > MAX_LINE_BYTES || row < header.len() {
             continue;
         }
-        if is_heading(line, &CONTACT_HEADINGS) {
-            contact_block(self::header(&lines[row + 1..]), &mut found);
+        if row >= block_end && is_heading(line, &CONTACT_HEADINGS) {
+            let block = self::header(&lines[row + 1..]);
+            contact_block(block, &mut found);
+            block_end = row + block.len();
         } else if reaches_someone(line) {
             details_in(line, &mut found, is_detail);
             let around = &lines[row.saturating_sub(1)..lines.len().min(row + 2)];
@@ -97,9 +100,11 @@ fn contacts(text: &str) -> Vec<&str> {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r'])
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+    let lines = ends.scan(0, |start, end| {
+        Some(&text[std::mem::replace(start, end + 1)..end])
+    });
+    lines.map(str::trim).filter(|line| !line.is_empty())
 }
 
 /// How many lines are front matter, or only say what the document is.

@@ -71,7 +71,7 @@ pub(super) fn is_shaped_like_one(text: &str, is_expected: bool) -> bool {
 }
 
 pub(super) fn names_occupation(text: &str) -> bool {
-    names_role(text) || words(&fold(text)).any(|word| FIELDS.has(word))
+    words(&fold(text)).any(|word| FIELDS.has(word)) || names_role(text)
 }
 
 pub(super) fn names_role(text: &str) -> bool {
@@ -80,7 +80,7 @@ pub(super) fn names_role(text: &str) -> bool {
         || OCCUPATION_PARTS
             .entries()
             .iter()
-            .any(|part| folded.contains(part.as_str()))
+            .any(|part| part.len() <= folded.len() && folded.contains(part.as_str()))
 }
 
 /// Whether it is a job title even where a name is due: "Bus Driver" is, and "Adam Driver" is not.

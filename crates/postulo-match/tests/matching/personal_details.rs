@@ -177,6 +177,7 @@ fn skills_beside_contact_details_count_and_the_place_does_not() {
         "Phone: +44 20 7946 0018, Berlin, Skills: Kafka",
         "Skills: Kafka | jane@example.org | Berlin",
         "Location: Berlin | Kafka, C++",
+        "jane@example.org | Otley | Kafka, SQL",
     ] {
         for text in [
             format!("Jane Doe\n{line}\nExperience"),
@@ -187,7 +188,10 @@ fn skills_beside_contact_details_count_and_the_place_does_not() {
                     .evidence(&resume(&text))
                     .is_some()
             };
-            assert!(is_shown("Kafka") && !is_shown("Berlin"), "{text:?}");
+            assert!(
+                is_shown("Kafka") && !is_shown("Berlin or Otley"),
+                "{text:?}"
+            );
         }
     }
 }
