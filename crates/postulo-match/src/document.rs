@@ -121,8 +121,8 @@ impl Document {
         self.unranked.binary_search(&key).is_ok()
     }
 
-    /// What an advert asks for.
-    pub(crate) fn requirements(&self) -> &[Requirement] {
+    /// What an advert asks for. A résumé asks for nothing.
+    pub fn requirements(&self) -> &[Requirement] {
         &self.requirements
     }
 

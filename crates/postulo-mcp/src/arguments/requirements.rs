@@ -1,6 +1,6 @@
 //! The requirements that a calling model has worked out for itself.
 
-use postulo_match::{Requirement, requirements};
+use postulo_match::{Document, Requirement};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -21,7 +21,7 @@ impl Requirements {
             .any(|list| !list.is_empty())
     }
 
-    pub fn or_those_of(&self, advert: &str) -> Vec<Requirement> {
+    pub fn or_those_of(&self, advert: &Document) -> Vec<Requirement> {
         let given = |list: &Option<Vec<String>>, required| -> Vec<_> {
             list.iter()
                 .flatten()
@@ -33,7 +33,7 @@ impl Requirements {
             given(&self.nice_to_have, false),
         );
         if chosen.is_empty() {
-            chosen = requirements(advert);
+            chosen = advert.requirements().to_vec();
             chosen.retain(|requirement| requirement.required || nice.is_empty());
         }
         chosen.extend(nice);

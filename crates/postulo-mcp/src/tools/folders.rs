@@ -1,6 +1,5 @@
 //! Reading résumés and job descriptions, and saving reports.
 
-use futures_util::future::join_all;
 use postulo_client::Untrusted;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -112,13 +111,7 @@ struct Batch {
 
 async fn batch(call: Call, batch: Batch) -> Outcome {
     let shelf = call.person.files.shelf(Source::Resumes)?;
-    let reads = join_all(
-        batch
-            .candidate_ids
-            .iter()
-            .map(|id| call.in_time(shelf.read(&call, id))),
-    )
-    .await;
+    let reads = shelf.read_each(&call, &batch.candidate_ids).await;
     let (mut read, mut errors) = (Vec::new(), Vec::new());
     for (id, outcome) in batch.candidate_ids.iter().zip(reads) {
         match outcome {

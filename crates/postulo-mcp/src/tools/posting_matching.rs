@@ -169,7 +169,7 @@ fn ranking(
     let row = |scored: &Scored| {
         let (posting, advert) = &postings[scored.index];
         let names = posting.company.name.unmarked().len() + posting.title.unmarked().len();
-        let requirements = request.requirements.or_those_of(advert.text());
+        let requirements = request.requirements.or_those_of(advert);
         let row = object! { "id": posting.id, "company": label(&posting.company.name), "title": label(&posting.title), "score": score(scored.score) };
         let note = match advert.text().trim() {
             "" => Some("No advert is saved, so only the title was compared."),

@@ -87,10 +87,9 @@ async fn rank(call: Call, job: Job) -> Outcome {
         _ => return Err(Failure::invalid("Give either `jd_id` or `text`.")),
     };
     let (advert, requirements) = blocking(move || {
-        Ok((
-            Document::advert("", text.unmarked().into()),
-            job.requirements.or_those_of(text.unmarked()),
-        ))
+        let advert = Document::advert("", text.unmarked().into());
+        let requirements = job.requirements.or_those_of(&advert);
+        Ok((advert, requirements))
     })
     .await?;
     let none_found = requirements

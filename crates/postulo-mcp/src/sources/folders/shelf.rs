@@ -1,11 +1,17 @@
 //! A folder of documents: which files it has, and the text of each.
 
-use std::{borrow::Cow, io::ErrorKind, path::PathBuf, sync::Arc};
+use std::{
+    borrow::Cow,
+    io::ErrorKind,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
 
 use cap_std::{
     ambient_authority,
     fs::{Dir, Metadata},
 };
+use futures_util::future::join_all;
 use jiff::Timestamp;
 use postulo_client::Untrusted;
 use postulo_match::{EXTENSIONS, MAX_FILE_BYTES, PdfWorker, Unreadable, extract};
@@ -24,6 +30,12 @@ use crate::{
 
 const MOST_FILES: usize = 100_000;
 const TEXT_BYTES_KEPT: usize = 16 << 20;
+
+/// The folder's names, read when an id first needs them and shared by the ids of one call.
+type Names = Arc<OnceLock<Result<Vec<String>, Failure>>>;
+
+/// A file's name and text.
+type Read = Result<(Untrusted, Untrusted), Failure>;
 
 pub struct Shelf {
     source: Source,
@@ -152,17 +164,27 @@ impl Shelf {
         .await
     }
 
-    /// The name and text of the file that an id means.
-    pub async fn read(
-        self: &Arc<Self>,
-        call: &Call,
-        id: &str,
-    ) -> Result<(Untrusted, Untrusted), Failure> {
+    /// The file that an id means.
+    pub async fn read(self: &Arc<Self>, call: &Call, id: &str) -> Read {
+        self.read_among(call, id, Names::default()).await
+    }
+
+    /// One file that takes too long fails alone.
+    pub async fn read_each(self: &Arc<Self>, call: &Call, ids: &[String]) -> Vec<Read> {
+        let names = Names::default();
+        join_all(
+            ids.iter()
+                .map(|id| call.in_time(self.read_among(call, id, names.clone()))),
+        )
+        .await
+    }
+
+    async fn read_among(self: &Arc<Self>, call: &Call, id: &str, names: Names) -> Read {
         only_a_name(id)?;
         let (shelf, id) = (self.clone(), id.to_owned());
         let (folder, file) = blocking(move || {
             let folder = shelf.open()?;
-            shelf.find(&folder, &id).map(|file| (folder, file))
+            shelf.find(&folder, &id, &names).map(|file| (folder, file))
         })
         .await?;
         let indexed = || self.index.try_lock().ok()?.text(&file);
@@ -209,13 +231,20 @@ impl Shelf {
         Ok(visible)
     }
 
-    fn find(&self, folder: &Dir, id: &str) -> Result<File, Failure> {
+    fn find(&self, folder: &Dir, id: &str, names: &Names) -> Result<File, Failure> {
         let is_exact =
             has_known_extension(id) && !is_hidden(id) && folder.symlink_metadata(id).is_ok();
         let name = if is_exact {
             id.into()
         } else {
-            self.full_name(folder, id)?
+            let names = names.get_or_init(|| {
+                Ok(self
+                    .entries(folder)?
+                    .into_iter()
+                    .map(|(name, _)| name)
+                    .collect())
+            });
+            self.full_name(names.as_ref().map_err(Failure::clone)?, id)?
         };
         match folder.metadata(&name) {
             Ok(_) if !has_known_extension(&name) => Err(Unreadable::UnknownFormat.into()),
@@ -226,15 +255,12 @@ impl Shelf {
     }
 
     /// The one name that is the id with an extension; or else in another case, or with escapes.
-    fn full_name(&self, folder: &Dir, id: &str) -> Result<String, Failure> {
-        let names: Vec<_> = self
-            .entries(folder)?
-            .into_iter()
-            .map(|(name, _)| name)
-            .collect();
-
+    fn full_name(&self, names: &[String], id: &str) -> Result<String, Failure> {
         let (loose, wanted) = (|name: &str| fold(&id_of(name)), fold(id));
-        let mut found: Vec<_> = names.iter().filter(|name| stem(name) == Some(id)).collect();
+        let mut found: Vec<_> = names
+            .iter()
+            .filter(|name| name.starts_with(id) && stem(name) == Some(id))
+            .collect();
         if found.is_empty() {
             found.extend(names.iter().filter(|name| {
                 loose(name) == wanted || stem(name).is_some_and(|stem| loose(stem) == wanted)
