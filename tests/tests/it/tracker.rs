@@ -258,3 +258,31 @@ async fn columns_that_are_not_recognised_are_named() {
         )
         .await;
 }
+
+#[test]
+fn a_small_file_cannot_fill_the_memory() {
+    let refusal = |text: String| {
+        postulo_mcp::parse_tracker(text.as_bytes(), "")
+            .err()
+            .map(|failure| failure.code.name())
+    };
+    let wide = format!("{}\n", "a,".repeat(10_001));
+    for text in [
+        format!("company\n{}", "a\n".repeat(100_001)),
+        format!("[{}{{}}]", r#"{"company":"a"},"#.repeat(100_001)),
+        format!("company{}", ",".repeat(16_384)),
+        format!("company\na{}", ",".repeat(16_384)),
+        format!("company\n{}", wide.repeat(101)),
+        format!(r#"[{{"why":[{}1]}}]"#, "1,".repeat(1 << 19)),
+    ] {
+        assert_eq!(refusal(text), Some("too_large"));
+    }
+    assert_eq!(
+        refusal(format!(
+            "company\n{}{}",
+            "a\n".repeat(100_000),
+            ",\n".repeat(1000)
+        )),
+        None
+    );
+}

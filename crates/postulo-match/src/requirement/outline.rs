@@ -281,10 +281,14 @@ fn split(mut text: &str) -> impl Iterator<Item = &str> {
             }
             _ => false,
         };
+        // Half a word would be asked for as a skill.
+        let last_blank = || window.rfind(' ').filter(|_| window.len() < text.len());
         let end = window
             .char_indices()
             .find(ends_sentence)
-            .map_or(window.len(), |(at, c)| at + c.len_utf8());
+            .map(|(at, c)| at + c.len_utf8())
+            .or_else(last_blank)
+            .unwrap_or(window.len());
         let (sentence, rest) = text.split_at(end);
         text = rest;
         (!sentence.is_empty()).then_some(sentence)

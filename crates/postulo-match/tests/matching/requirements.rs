@@ -238,3 +238,9 @@ fn a_long_choice_is_cut_to_what_a_caller_may_pass_back() {
     assert_eq!(found.len(), 1);
     assert_eq!(found[0].text, items[..3].join(" or "));
 }
+
+#[test]
+fn a_very_long_sentence_is_not_cut_inside_a_word() {
+    let advert = format!("Requirements:\n- {}", "PostgreSQL, ".repeat(500));
+    assert_eq!(listed(&advert), "PostgreSQL");
+}

@@ -1,7 +1,7 @@
 //! Finds the rows and their keys in JSON or CSV.
 
 use csv::{ReaderBuilder, StringRecord};
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 use super::{
     Role,
@@ -14,6 +14,11 @@ use crate::{
 
 /// The header is among this many rows at the top.
 const HEADER_WITHIN: usize = 50;
+const MOST_ROLES: usize = 100_000;
+const MOST_OWN_CELLS: usize = 1_000_000;
+/// As many as a spreadsheet has.
+const MOST_COLUMNS: usize = 16_384;
+const MOST_JSON_ROW_BYTES: usize = 1 << 20;
 /// Put after the last line. If it does not come out as a row, an open quotation swallowed it.
 const LAST_ROW: &str = "\0";
 
@@ -21,8 +26,49 @@ fn unreadable(message: impl IntoView) -> Failure {
     Failure::new(Code::Unreadable, message)
 }
 
+fn within(count: usize, most: usize, what: &'static str) -> Result<(), Failure> {
+    if count <= most {
+        return Ok(());
+    }
+    Err(Failure::new(
+        Code::TooLarge,
+        sentence![
+            "The tracker file is over the limit of ",
+            most,
+            " ",
+            what,
+            "."
+        ],
+    ))
+}
+
+/// A short row takes a hundred times its bytes in memory, so the file's size is no bound.
+#[derive(Default)]
+struct Roles {
+    roles: Vec<Role>,
+    own_cells: usize,
+}
+
+impl Roles {
+    fn add(&mut self, role: Option<Role>) -> Result<(), Failure> {
+        self.own_cells += role.as_ref().map_or(0, |role| role.other.len());
+        self.roles.extend(role);
+        within(self.roles.len(), MOST_ROLES, "roles")?;
+        within(
+            self.own_cells,
+            MOST_OWN_CELLS,
+            "filled cells in columns of your own",
+        )
+    }
+}
+
 pub fn json(text: &str) -> Result<Vec<Role>, Failure> {
-    let top = serde_json::from_str(text).map_err(|error| {
+    let rows: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| {
+        if error.is_data() {
+            return unreadable(
+                "The tracker file must be a JSON array, with one object for each role.",
+            );
+        }
         unreadable(sentence![
             "The tracker file is not valid JSON: see line ",
             error.line(),
@@ -31,27 +77,27 @@ pub fn json(text: &str) -> Result<Vec<Role>, Failure> {
             "."
         ])
     })?;
-    let Value::Array(rows) = top else {
-        return Err(unreadable(
-            "The tracker file must be a JSON array, with one object for each role.",
-        ));
-    };
-    let role = |(number, row)| match row {
-        Value::Object(members) => Role::new(
-            number,
-            members
-                .iter()
-                .map(|(key, value)| (Key::new(key), cell(value))),
-        )
-        .map(Ok),
-        blank if cell(&blank).trim().is_empty() => None,
-        _ => Some(Err(unreadable(sentence![
-            "Row ",
-            number,
-            " of the tracker file is not a JSON object."
-        ]))),
-    };
-    (1_usize..).zip(rows).filter_map(role).collect()
+    let mut found = Roles::default();
+    for (number, row) in (1_usize..).zip(rows) {
+        within(row.get().len(), MOST_JSON_ROW_BYTES, "bytes in one role")?;
+        match serde_json::from_str(row.get()) {
+            Ok(Value::Object(members)) => {
+                let cells = members
+                    .iter()
+                    .map(|(key, value)| (Key::new(key), cell(value)));
+                found.add(Role::new(number, cells))?;
+            }
+            Ok(blank) if cell(&blank).trim().is_empty() => {}
+            _ => {
+                return Err(unreadable(sentence![
+                    "Row ",
+                    number,
+                    " of the tracker file is not a valid JSON object."
+                ]));
+            }
+        }
+    }
+    Ok(found.roles)
 }
 
 fn cell(value: &Value) -> String {
@@ -68,13 +114,15 @@ pub fn csv(text: &str) -> Result<Vec<Role>, Failure> {
     let (delimiter, header_row, header) = header(&text).ok_or_else(|| {
         unreadable("The tracker file has no header row with a `company` column in its first 50 rows. It must be CSV, or a JSON array.")
     })?;
+    within(header.len(), MOST_COLUMNS, "columns")?;
     let keys: Vec<_> = header.iter().map(Key::new).collect();
-    let (mut roles, mut last) = (Vec::new(), header_row);
+    let (mut found, mut last) = (Roles::default(), header_row);
     for (number, record) in rows(&text, delimiter).filter(|(number, _)| *number > header_row) {
         if record.iter().eq([LAST_ROW]) {
-            roles.pop_if(|last: &mut Role| last.is_total());
-            return Ok(roles);
+            found.roles.pop_if(|last| last.is_total());
+            return Ok(found.roles);
         }
+        within(record.len(), MOST_COLUMNS, "columns")?;
         last = number;
         if has_stray_quote(&text, &record) {
             break;
@@ -94,7 +142,7 @@ pub fn csv(text: &str) -> Result<Vec<Role>, Failure> {
                 .skip(header.len())
                 .any(|cell| !cell.trim().is_empty());
             role.iter_mut().for_each(|role| role.overflows = overflows);
-            roles.extend(role);
+            found.add(role)?;
         }
     }
     Err(unreadable(sentence![
@@ -126,39 +174,36 @@ fn header(text: &str) -> Option<(u8, usize, StringRecord)> {
             .map(|(number, record)| (*delimiter, number, record))
     });
     candidates
-        .filter(|(.., record)| {
-            record
-                .iter()
-                .any(|cell| Field::named(cell) == Some(Field::Company))
-        })
-        .min_by_key(|(_, number, record)| {
-            (
-                std::cmp::Reverse(record.iter().filter_map(Field::named).count()),
-                *number,
-            )
-        })
+        .filter(|(.., record)| fields(record).any(|field| field == Field::Company))
+        .min_by_key(|(_, number, record)| (std::cmp::Reverse(fields(record).count()), *number))
+}
+
+fn fields(record: &StringRecord) -> impl Iterator<Item = Field> {
+    record.iter().take(MOST_COLUMNS).filter_map(Field::named)
 }
 
 /// Each record with its row's number in a spreadsheet, where empty lines count and a cell's own line breaks do not.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, StringRecord)> {
-    let reader = ReaderBuilder::new()
+    let mut reader = ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    reader
-        .into_records()
-        .flatten()
-        .scan(1, move |number, record| {
-            let (before, after) = text.as_bytes().split_at(record.position()?.byte() as usize);
-            let is_break = |byte: &&u8| matches!(byte, b'\r' | b'\n');
-            let gap = before
-                .iter()
-                .rev()
-                .take_while(is_break)
-                .chain(after.iter().take_while(is_break));
-            let count = |wanted| gap.clone().filter(|byte| **byte == wanted).count();
-            *number += count(b'\n').max(count(b'\r'));
-            Some((*number, record))
-        })
+    // The reader's own iterator would copy the widest row's buffer for every later one.
+    let next = move || {
+        let mut record = StringRecord::new();
+        reader.read_record(&mut record).ok()?.then_some(record)
+    };
+    std::iter::from_fn(next).scan(1, move |number, record| {
+        let (before, after) = text.as_bytes().split_at(record.position()?.byte() as usize);
+        let is_break = |byte: &&u8| matches!(byte, b'\r' | b'\n');
+        let gap = before
+            .iter()
+            .rev()
+            .take_while(is_break)
+            .chain(after.iter().take_while(is_break));
+        let count = |wanted| gap.clone().filter(|byte| **byte == wanted).count();
+        *number += count(b'\n').max(count(b'\r'));
+        Some((*number, record))
+    })
 }
