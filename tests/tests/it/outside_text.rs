@@ -1,4 +1,4 @@
-//! No text breaks a reader: neither random text, nor any that the fuzzer has found.
+//! No text breaks a reader.
 
 use postulo_tests::properties;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
@@ -6,24 +6,13 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 const PIECES: &str = "\n|\r\n|\"|,|;| |-|:|/|.|[|]|{|}|«|»|<<<|\0|\u{feff}|é|İ|漢|2027|03|14|99|T|Z|+|monday|jan|true|company|\
     Requirements:|Nice to have|- |C++|Go|or|experience with|@";
 
-const FOUND: &[&str] = &[];
-
-fn check(text: &str) {
-    properties::ALL
-        .iter()
-        .for_each(|(_, property)| property(text));
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn random_text(pieces in prop::collection::vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..24)) {
-        check(&pieces.concat());
+        for (_, property) in properties::ALL {
+            property(&pieces.concat());
+        }
     }
-}
-
-#[test]
-fn what_the_fuzzer_found() {
-    FOUND.iter().for_each(|text| check(text));
 }
