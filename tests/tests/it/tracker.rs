@@ -273,6 +273,7 @@ fn a_small_file_cannot_fill_the_memory() {
         format!("company{}", ",".repeat(16_384)),
         format!("company\na{}", ",".repeat(16_384)),
         format!("company\n{}", wide.repeat(101)),
+        format!("company\n{}b", "a".repeat(1 << 20)),
         format!(r#"[{{"why":[{}1]}}]"#, "1,".repeat(1 << 19)),
     ] {
         assert_eq!(refusal(text), Some("too_large"));

@@ -18,7 +18,7 @@ const MOST_ROLES: usize = 100_000;
 const MOST_OWN_CELLS: usize = 1_000_000;
 /// As many as a spreadsheet has.
 const MOST_COLUMNS: usize = 16_384;
-const MOST_JSON_ROW_BYTES: usize = 1 << 20;
+const MOST_ROW_BYTES: usize = 1 << 20;
 /// Put after the last line. If it does not come out as a row, an open quotation swallowed it.
 const LAST_ROW: &str = "\0";
 
@@ -79,7 +79,7 @@ pub fn json(text: &str) -> Result<Vec<Role>, Failure> {
     })?;
     let mut found = Roles::default();
     for (number, row) in (1_usize..).zip(rows) {
-        within(row.get().len(), MOST_JSON_ROW_BYTES, "bytes in one role")?;
+        within(row.get().len(), MOST_ROW_BYTES, "bytes in one row")?;
         match serde_json::from_str(row.get()) {
             Ok(Value::Object(members)) => {
                 let cells = members
@@ -110,6 +110,12 @@ fn cell(value: &Value) -> String {
 }
 
 pub fn csv(text: &str) -> Result<Vec<Role>, Failure> {
+    let longest = text.split(['\n', '\r']).map(str::len).max();
+    within(
+        longest.unwrap_or_default(),
+        MOST_ROW_BYTES,
+        "bytes in one row",
+    )?;
     let text = format!("{text}\n{LAST_ROW}");
     let (delimiter, header_row, header) = header(&text).ok_or_else(|| {
         unreadable("The tracker file has no header row with a `company` column in its first 50 rows. It must be CSV, or a JSON array.")
