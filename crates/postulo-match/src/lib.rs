@@ -14,4 +14,4 @@ pub use corpus::{Corpus, Scored, excerpt};
 pub use document::Document;
 pub use extract::{EXTENSIONS, MAX_FILE_BYTES, PdfWorker, Unreadable, extract, run_pdf_worker};
 pub use fold::fold;
-pub use requirement::{Requirement, requirements};
+pub use requirement::{MAX_REQUIREMENT_CHARS, Requirement, requirements};

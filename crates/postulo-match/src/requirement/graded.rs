@@ -16,7 +16,7 @@ pub(super) struct Graded {
 }
 
 pub(super) fn graded(text: &str, pieces: &[Piece]) -> Vec<Graded> {
-    let is_subject = |piece: &&Piece| piece.role == Role::Subject;
+    let is_subject = |piece: &&Piece| scope::is_subject(piece);
     let found = pieces.iter().enumerate().filter_map(|(place, piece)| {
         let is_language = Grade::of(text, piece)?.is_of_a_language();
         let scope = scope::of_grade(text, pieces, place, is_language);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::MAX_REQUIREMENT_CHARS;
 use super::chunks::{Chunk, chunks};
 use super::graded::{Graded, graded, with_grades};
 use super::headings::Section;
@@ -14,8 +15,6 @@ use crate::terms::is_unspaced;
 
 const MAX_WORDS: usize = 4;
 const MAX_CHARS: usize = 60;
-/// Callers pass a requirement back as an argument, which has this limit.
-const MAX_MENTION_CHARS: usize = 150;
 const MAX_ALTERNATIVES: usize = 6;
 
 pub(super) struct Mention {
@@ -108,7 +107,7 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
             };
             let end = end_of_choice(&pieces, first, last);
             let mut written = with_grades(text, first.span.start..end, &grades);
-            if written.chars().count() > MAX_MENTION_CHARS {
+            if written.chars().count() > MAX_REQUIREMENT_CHARS {
                 written = shortened(text, &kept, &grades);
             }
             mentions.push(Mention {
@@ -142,7 +141,7 @@ pub(super) fn mentions(sentence: &Sentence) -> Vec<Mention> {
             is_name: false,
         }));
     }
-    mentions.retain(|mention| (1..=MAX_MENTION_CHARS).contains(&mention.text.chars().count()));
+    mentions.retain(|mention| (1..=MAX_REQUIREMENT_CHARS).contains(&mention.text.chars().count()));
     mentions
 }
 
@@ -156,7 +155,7 @@ fn shortened(text: &str, choice: &[&Chunk], grades: &[Graded]) -> String {
         } else {
             format!("{joined} or {item}")
         };
-        if longer.chars().count() <= MAX_MENTION_CHARS {
+        if longer.chars().count() <= MAX_REQUIREMENT_CHARS {
             joined = longer;
         }
     }

@@ -23,6 +23,9 @@ pub(crate) use phrase::{Wanted, enough_of};
 use pieces::{Role, pieces};
 pub use select::requirements;
 
+/// No requirement read from an advert is longer, so callers can pass one back under this limit.
+pub const MAX_REQUIREMENT_CHARS: usize = 150;
+
 /// What follows in a longer requirement is not looked for.
 const MAX_BYTES: usize = 600;
 

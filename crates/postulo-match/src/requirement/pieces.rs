@@ -173,11 +173,12 @@ fn compound_end(text: &str, start: usize, script: Script) -> usize {
 }
 
 fn spaced(text: &str, start: usize, script: Script) -> (Role, Range<usize>) {
-    if let Some((_, end)) = Grade::read(text, start..word_end(text, start, script)) {
+    let first_word = start..word_end(text, start, script);
+    if let Some((_, end)) = Grade::read(text, first_word.clone()) {
         return (Role::Grade, start..end);
     }
     let end = compound_end(text, start, script);
-    if let Some((_, span)) = symbols::read(text, start..word_end(text, start, script)) {
+    if let Some((_, span)) = symbols::read(text, first_word) {
         return (Role::Subject, span.start..end);
     }
     let word = fold(&text[start..end]);

@@ -9,7 +9,7 @@ use crate::fold;
 /// How many pieces a grade or a denial reaches over.
 const REACH: usize = 16;
 
-fn is_subject(piece: &Piece) -> bool {
+pub(super) fn is_subject(piece: &Piece) -> bool {
     piece.role == Role::Subject
 }
 

@@ -1,15 +1,15 @@
 //! The requirements that a calling model has worked out for itself.
 
-use postulo_match::{Document, Requirement};
+use postulo_match::{Document, MAX_REQUIREMENT_CHARS, Requirement};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Requirements {
     /// Short phrases, instead of the advert's own
-    #[schemars(length(max = 50), inner(length(max = 150)))]
+    #[schemars(length(max = 50), inner(length(max = MAX_REQUIREMENT_CHARS)))]
     requirements: Option<Vec<String>>,
-    #[schemars(length(max = 50), inner(length(max = 150)))]
+    #[schemars(length(max = 50), inner(length(max = MAX_REQUIREMENT_CHARS)))]
     nice_to_have: Option<Vec<String>>,
 }
 
